@@ -1,1 +1,21 @@
-fn main() {}
+//! `arena`: the referee's side of the pipe. `docs/architecture.md` shows how the modules fit.
+#![cfg_attr(fuzzing, no_main)]
+
+mod cli;
+mod config;
+mod files;
+mod game_lists;
+mod input;
+mod journal;
+mod process;
+mod referee;
+mod report;
+mod runner;
+mod schedule;
+mod stats;
+mod text;
+mod tournament;
+
+fn main() -> std::process::ExitCode {
+    cli::main()
+}

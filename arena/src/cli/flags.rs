@@ -1,0 +1,174 @@
+//! The flags that several commands share. Each overrides the same key of a tournament file.
+
+use std::fmt::Display;
+use std::path::PathBuf;
+use std::str::FromStr;
+
+use clap::{Args, value_parser};
+use kalah::game::{Board, Rules, Setup};
+
+use crate::config::{BotOptions, MAX_JOBS, MAX_PAIRS, Settings};
+use crate::tournament::{Clock, Memory, OpeningSource, Shard, Time};
+
+#[derive(Args, Clone, Copy)]
+#[command(next_help_heading = "The game")]
+pub struct GameFlags {
+    /// The rules: kalah, bantumi or manchester [default: kalah]
+    #[arg(long)]
+    pub rules: Option<Rules>,
+    /// Pits and seeds, from 1x1 to 12x12 [default: 6x4]
+    #[arg(long, value_name = "PITSxSEEDS")]
+    pub board: Option<Board>,
+    /// Let the second player swap sides after the first turn
+    #[arg(long)]
+    pub pie: bool,
+}
+
+#[derive(Args, Clone)]
+#[command(next_help_heading = "Limits (put NAME= before a value to set it for one bot)")]
+pub struct LimitFlags {
+    /// The most that one move may take [default: 1s, unless there is a clock]
+    #[arg(long, value_name = "TIME")]
+    move_time: Vec<ForBot<Time>>,
+    /// A time for the whole game and an increment, as in 10s+100ms
+    #[arg(long, value_name = "TIME+TIME")]
+    clock: Vec<ForBot<Clock>>,
+    /// The wait for a bot to be ready [default: 10s]
+    #[arg(long, value_name = "TIME")]
+    start_time: Vec<ForBot<Time>>,
+    /// The resident memory of all a bot's processes [default: 1GB]
+    #[arg(long, value_name = "SIZE")]
+    memory: Vec<ForBot<Memory>>,
+    /// Start a new process for every game
+    #[arg(long)]
+    fresh: bool,
+    /// Cut bots off from files, the network and other processes
+    #[arg(long, overrides_with = "no_sandbox")]
+    sandbox: bool,
+    /// Run bots with all of your own rights
+    #[arg(long)]
+    no_sandbox: bool,
+}
+
+#[derive(Args, Clone)]
+#[command(next_help_heading = "The run")]
+pub struct RunFlags {
+    /// Pairs of games for each pairing; a pair is one opening from both seats [default: 50]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..=i64::from(MAX_PAIRS)))]
+    pub pairs: Option<u32>,
+    /// The source of all randomness [default: drawn and printed]
+    #[arg(long, value_name = "N")]
+    pub rng_seed: Option<u64>,
+    /// Games to play at once [default: the cores available]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..=i64::from(MAX_JOBS)))]
+    pub jobs: Option<u32>,
+    /// The results folder; the same command with the same folder resumes [default: results/DATE]
+    #[arg(long, value_name = "DIR")]
+    pub out: Option<PathBuf>,
+}
+
+/// All that `run`, `match` and `course` share.
+#[derive(Args, Clone)]
+pub struct TournamentFlags {
+    #[command(flatten)]
+    pub game: GameFlags,
+    /// Where games begin: start, random:TURNS or a file [default: random:4, or start with --pie]
+    #[arg(long)]
+    openings: Option<OpeningSource>,
+    #[command(flatten)]
+    limits: LimitFlags,
+    #[command(flatten)]
+    pub run: RunFlags,
+    /// Play only share K of N, for `arena merge` to join
+    #[arg(long, value_name = "K/N")]
+    shard: Option<Shard>,
+}
+
+/// A value for all bots, or after `NAME=` for one.
+#[derive(Clone)]
+struct ForBot<T>(Option<String>, T);
+
+impl<T: FromStr<Err: Display>> FromStr for ForBot<T> {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let (name, value) = text
+            .rsplit_once('=')
+            .map_or((None, text), |(name, value)| (Some(name.to_owned()), value));
+        Ok(Self(name, value.parse().map_err(|cause: T::Err| cause.to_string())?))
+    }
+}
+
+/// Sets a key from its flag, if that was given.
+macro_rules! set {
+    ($settings:ident.$key:ident, $value:expr) => {
+        if let Some(value) = $value {
+            $settings.$key = Some(value);
+            $settings.places.remove(&stringify!($key).replace('_', "-"));
+        }
+    };
+}
+
+impl GameFlags {
+    pub fn apply(self, settings: &mut Settings) {
+        set!(settings.rules, self.rules);
+        set!(settings.board, self.board);
+        set!(settings.pie, self.pie.then_some(true));
+    }
+
+    pub fn setup(self) -> Setup {
+        let mut settings = Settings::default();
+        self.apply(&mut settings);
+        settings.setup()
+    }
+}
+
+impl LimitFlags {
+    pub fn apply(self, settings: &mut Settings) {
+        /// Files the values that name a bot, and returns the last that names none.
+        fn sort_out<T>(
+            values: Vec<ForBot<T>>,
+            settings: &mut Settings,
+            field: fn(&mut BotOptions) -> &mut Option<T>,
+        ) -> Option<T> {
+            let mut for_all = None;
+            for ForBot(name, value) in values {
+                *name.map_or(&mut for_all, |name| {
+                    field(settings.options_by_name.entry(name).or_default())
+                }) = Some(value);
+            }
+            for_all
+        }
+        set!(
+            settings.move_time,
+            sort_out(self.move_time, settings, |options| &mut options.move_time)
+        );
+        set!(settings.clock, sort_out(self.clock, settings, |options| &mut options.clock));
+        set!(
+            settings.start_time,
+            sort_out(self.start_time, settings, |options| &mut options.start_time)
+        );
+        set!(settings.memory, sort_out(self.memory, settings, |options| &mut options.memory));
+        set!(settings.fresh, self.fresh.then_some(true));
+        set!(settings.sandbox, (self.sandbox || self.no_sandbox).then_some(self.sandbox));
+    }
+}
+
+impl RunFlags {
+    pub fn apply(self, settings: &mut Settings) {
+        set!(settings.pairs, self.pairs);
+        set!(settings.rng_seed, self.rng_seed);
+        set!(settings.jobs, self.jobs);
+        set!(settings.out, self.out);
+    }
+}
+
+impl TournamentFlags {
+    pub fn apply(self, settings: &mut Settings) {
+        self.game.apply(settings);
+        self.limits.apply(settings);
+        self.run.apply(settings);
+        set!(settings.openings, self.openings);
+        set!(settings.shard, self.shard);
+    }
+}

@@ -1,0 +1,58 @@
+//! `arena match`
+
+use clap::Args;
+
+use super::flags::TournamentFlags;
+use super::session;
+use crate::config::{BotEntry, Purpose, Settings};
+use crate::stats::{Model, Sprt};
+
+/// Is the first bot stronger than the second?
+#[derive(Args)]
+#[command(after_help = "\
+Examples:
+  arena match \"python3 bot.py\" normal
+  arena match new=bot/ old=bot-v1/ --sprt
+  arena match new/ old/ --sprt=-10,0      has the change done no harm?")]
+pub struct Match {
+    /// The bot in question
+    bot: String,
+    /// The bot to compare it with
+    opponent: String,
+    /// Stop as soon as a sequential test can tell whether the lead is ELO0 or ELO1 [default: 0,20]
+    #[arg(long, value_name = "ELO0,ELO1", num_args = 0..=1, require_equals = true, default_missing_value = "0,20", value_parser = bounds)]
+    sprt: Option<(f64, f64)>,
+    /// The test's chance of accepting ELO1 when ELO0 is true
+    #[arg(long, requires = "sprt", default_value_t = 0.05, allow_negative_numbers = true)]
+    alpha: f64,
+    /// The test's chance of accepting ELO0 when ELO1 is true
+    #[arg(long, requires = "sprt", default_value_t = 0.05, allow_negative_numbers = true)]
+    beta: f64,
+    /// What the test's Elo means
+    #[arg(long, requires = "sprt", default_value = "logistic")]
+    model: Model,
+    /// Print summary.json instead of a table
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    flags: TournamentFlags,
+}
+
+fn bounds(text: &str) -> Result<(f64, f64), &'static str> {
+    let bounds = text
+        .split_once(',')
+        .and_then(|(elo0, elo1)| Some((elo0.trim().parse().ok()?, elo1.trim().parse().ok()?)));
+    bounds.ok_or("write two numbers, as in --sprt=0,20")
+}
+
+impl Match {
+    pub fn run(self) -> anyhow::Result<()> {
+        let Self { alpha, beta, model, .. } = self;
+        let mut settings = Settings::default();
+        settings.bots =
+            [&self.bot, &self.opponent].map(|bot| BotEntry::from_argument(bot)).to_vec();
+        self.flags.apply(&mut settings);
+        let sprt = self.sprt.map(|(elo0, elo1)| Sprt { elo0, elo1, alpha, beta, model });
+        session::conduct(&settings, Purpose::Match(sprt), self.json)
+    }
+}

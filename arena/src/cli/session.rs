@@ -1,0 +1,144 @@
+//! The course of a run, for every command that plays into a results folder.
+
+use std::path::{Path, PathBuf};
+use std::time::SystemTime;
+
+use super::output::{self, Meter};
+use crate::config::{self, Purpose, Settings};
+use crate::input::BadInput;
+use crate::journal::{self, Header, Journal};
+use crate::runner::{self, Interrupt};
+use crate::text;
+use crate::tournament::Tournament;
+
+/// A results folder that this arena alone is writing to.
+pub struct Session {
+    pub folder: PathBuf,
+    journal: Journal,
+}
+
+/// Resolves the settings, plays what is missing and reports, even if it is interrupted.
+pub fn conduct(settings: &Settings, purpose: Purpose, json: bool) -> anyhow::Result<()> {
+    let resolve =
+        |earlier: &[Header]| Ok(config::resolve(settings, purpose, earlier, &mut output::tell)?);
+    let mut session = Session::begin(settings.out.as_deref(), resolve)?;
+    output::tell(session.announcement());
+    let interrupt = Interrupt::listen()?;
+    session.play(settings, &interrupt)?;
+    super::report::write_and_print(&session.folder, json)?;
+    stop_if_interrupted(&interrupt, settings, &session.folder)
+}
+
+/// After an interruption, says how to go on.
+pub fn stop_if_interrupted(
+    interrupt: &Interrupt,
+    settings: &Settings,
+    folder: &Path,
+) -> anyhow::Result<()> {
+    Ok(interrupt.check().inspect_err(|_| {
+        let out =
+            settings.out.is_none().then(|| ["--out".to_owned(), folder.display().to_string()]);
+        let command =
+            shell_words::join(command_line().into_iter().chain(out.into_iter().flatten()));
+        output::tell(format!("Interrupted. To resume:\n  {command}"));
+    })?)
+}
+
+pub fn command_line() -> Vec<String> {
+    let arguments = std::env::args_os().skip(1).map(|word| word.to_string_lossy().into_owned());
+    ["arena".to_owned()].into_iter().chain(arguments).collect()
+}
+
+/// A new folder under `results`, named for the time in UTC.
+pub fn dated_folder() -> Result<PathBuf, BadInput> {
+    let now = humantime::format_rfc3339_seconds(SystemTime::now())
+        .to_string()
+        .replace([':', 'Z'], "")
+        .replace('T', "-");
+    let parent = Path::new("results");
+    let unusable = |error| {
+        BadInput::in_file(
+            parent,
+            format!("cannot hold a results folder: {error}. Choose one with --out."),
+        )
+    };
+    std::fs::create_dir_all(parent).map_err(unusable)?;
+    let mut folder = parent.join(&now);
+    for number in 2.. {
+        match std::fs::create_dir(&folder) {
+            Err(error) if error.kind() == std::io::ErrorKind::AlreadyExists => {
+                folder = parent.join(format!("{now}-{number}"))
+            }
+            made => return made.map(|()| folder).map_err(unusable),
+        }
+    }
+    unreachable!("some number is free")
+}
+
+impl Session {
+    /// Opens `out`, or a new dated folder, for the tournament that `resolve` makes from the earlier
+    /// ones there. Settings that are refused leave no folder behind.
+    pub fn begin(
+        out: Option<&Path>,
+        resolve: impl FnOnce(&[Header]) -> anyhow::Result<Tournament>,
+    ) -> anyhow::Result<Self> {
+        let existing = out
+            .filter(|out| out.join(journal::FILE_NAME).exists())
+            .map(Journal::open)
+            .transpose()?;
+        let known = existing.as_ref().map_or(&[][..], |journal| &journal.headers);
+        let (tournament, known) = (resolve(known)?, known.len());
+        let folder = out.map_or_else(dated_folder, |out| Ok(out.to_owned()))?;
+        let mut journal = existing.map_or_else(|| Journal::open(&folder), Ok)?;
+        if journal.headers.len() != known {
+            return Err(
+                BadInput::in_file(&folder, "another arena has just used this folder").into()
+            );
+        }
+        journal.begin(Header::new(tournament, command_line()))?;
+        Ok(Self { folder, journal })
+    }
+
+    pub fn tournament(&self) -> &Tournament {
+        &self.journal.headers.last().expect("a session has begun its journal").tournament
+    }
+
+    fn announcement(&self) -> String {
+        let tournament = self.tournament();
+        let sandbox =
+            tournament.sandbox.map(|layers| format!(" Sandbox: {layers}.")).unwrap_or_default();
+        let names = text::list(tournament.bots.iter().map(|bot| &bot.name));
+        format!(
+            "Playing {names} at {}, with --rng-seed {}.{sandbox}",
+            tournament.setup, tournament.rng_seed
+        )
+    }
+
+    /// Plays the games that the journal lacks.
+    pub fn play(&mut self, settings: &Settings, interrupt: &Interrupt) -> anyhow::Result<()> {
+        let (mut meter, mut has_begun) = (Meter::new("game"), false);
+        runner::play_missing(
+            &mut self.journal,
+            &self.folder,
+            &settings.private_paths(),
+            settings.jobs(),
+            interrupt,
+            |progress| {
+                if !std::mem::replace(&mut has_begun, true) && progress.earlier > 0 {
+                    let (earlier, left) =
+                        (text::count(progress.earlier, "game"), text::number(progress.to_play));
+                    output::tell(format!("Resuming: {earlier} played already, {left} to play."));
+                }
+                meter.show(progress.played, progress.to_play, || {
+                    let forfeits = (progress.forfeits > 0)
+                        .then(|| format!(", {}", text::count(progress.forfeits, "forfeit")));
+                    let llr = progress
+                        .llr
+                        .map(|llr| format!(", or less if the test decides (LLR {llr:.2})"));
+                    llr.unwrap_or_default() + &forfeits.unwrap_or_default()
+                });
+            },
+        )?;
+        Ok(())
+    }
+}

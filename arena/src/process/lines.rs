@@ -1,0 +1,84 @@
+//! Cuts a stream into lines, in a buffer that never grows past the longest line allowed.
+
+/// The longest line that a bot may print, in bytes.
+pub const MAX_LINE: usize = 65_536;
+
+#[derive(Default)]
+pub struct Lines {
+    buffer: Vec<u8>,
+    /// `buffer[start..end]` is read and not yet taken; up to `searched` it has no line break.
+    start: usize,
+    searched: usize,
+    end: usize,
+}
+
+impl Lines {
+    /// The next whole line, without its line break.
+    pub fn next_line(&mut self) -> Option<&[u8]> {
+        let found = self.buffer[self.searched..self.end].iter().position(|&byte| byte == b'\n');
+        let Some(length) = found else {
+            self.searched = self.end;
+            return None;
+        };
+        let line = self.start..self.searched + length;
+        (self.start, self.searched) = (line.end + 1, line.end + 1);
+        Some(&self.buffer[line])
+    }
+
+    /// What has come since the last whole line.
+    pub fn remainder(&self) -> &[u8] {
+        &self.buffer[self.start..self.end]
+    }
+
+    /// Whether the line that is arriving has passed [`MAX_LINE`].
+    pub fn is_overlong(&self) -> bool {
+        self.searched - self.start > MAX_LINE
+    }
+
+    /// Room to read into, which is not empty once every line is taken and none is overlong.
+    pub(super) fn room(&mut self) -> &mut [u8] {
+        if self.end == self.buffer.len() {
+            self.buffer.resize((2 * self.buffer.len()).clamp(1024, MAX_LINE + 1), 0);
+        }
+        if self.start > 0 {
+            self.buffer.copy_within(self.start..self.end, 0);
+            (self.start, self.searched, self.end) =
+                (0, self.searched - self.start, self.end - self.start);
+        }
+        &mut self.buffer[self.end..]
+    }
+
+    /// Notes that `count` bytes were read into the room.
+    pub(super) fn filled(&mut self, count: usize) {
+        self.end += count;
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn lengths(mut stream: &[u8], chunk: usize) -> Option<Vec<usize>> {
+        let (mut lines, mut lengths) = (Lines::default(), Vec::new());
+        while !stream.is_empty() {
+            let room = lines.room();
+            let count = chunk.min(room.len()).min(stream.len());
+            room[..count].copy_from_slice(stream.split_off(..count).unwrap());
+            lines.filled(count);
+            lengths.extend(std::iter::from_fn(|| lines.next_line().map(<[u8]>::len)));
+            if lines.is_overlong() {
+                return None;
+            }
+        }
+        Some(lengths)
+    }
+
+    #[test]
+    fn the_limit_is_the_same_however_the_bytes_arrive() {
+        let stream = |length| format!("ab\n\n{}\nc\n", "x".repeat(length));
+        for chunk in [1, 7, 4096, usize::MAX] {
+            assert_eq!(lengths(stream(MAX_LINE).as_bytes(), chunk), Some(vec![2, 0, MAX_LINE, 1]));
+            assert_eq!(lengths(stream(MAX_LINE + 1).as_bytes(), chunk), None);
+        }
+    }
+}

@@ -1,0 +1,49 @@
+//! The sandbox's layer for files: all that is not listed is closed.
+
+use std::path::Path;
+
+use landlock::{ABI, Access, AccessFs, AccessNet, Ruleset, RulesetAttr, RulesetCreatedAttr};
+use landlock::{RulesetStatus, Scope, path_beneath_rules};
+
+use crate::process::sandbox::Confinement;
+
+/// The newest interface that has anything we use: from this one on, signals are confined too.
+pub(super) const SCOPED: u8 = 6;
+
+/// The version of Landlock that the rules can use on this kernel.
+#[allow(unsafe_code, reason = "the landlock crate tells the version only after restricting")]
+pub fn landlock_version() -> Result<u8, String> {
+    const ASK_VERSION: u32 = 1;
+    // SAFETY: with this flag and a null pointer the call touches no memory.
+    match unsafe { libc::syscall(libc::SYS_landlock_create_ruleset, 0usize, 0usize, ASK_VERSION) } {
+        version @ 1.. => Ok(version.min(SCOPED.into()) as u8),
+        _ => Err("this kernel lacks Landlock, which came with Linux 5.13, or has it turned off"
+            .to_owned()),
+    }
+}
+
+pub(super) fn enforce(
+    confinement: &Confinement,
+    scratch: &Path,
+) -> Result<(), Box<dyn std::error::Error>> {
+    let abi = ABI::from(i32::from(confinement.layers.landlock));
+    let mut ruleset = Ruleset::default().handle_access(AccessFs::from_all(abi))?;
+    if confinement.layers.landlock >= SCOPED {
+        ruleset = ruleset.handle_access(AccessNet::from_all(abi))?.scope(Scope::from_all(abi))?;
+    }
+    let special =
+        AccessFs::MakeChar | AccessFs::MakeBlock | AccessFs::MakeSock | AccessFs::IoctlDev;
+    let writable =
+        confinement.writable.iter().map(AsRef::as_ref).chain([scratch, Path::new("/dev/null")]);
+    let status = ruleset
+        .create()?
+        .add_rules(path_beneath_rules(&confinement.readable, AccessFs::from_read(abi)))?
+        .add_rules(path_beneath_rules(&confinement.listable, AccessFs::ReadDir))?
+        .add_rules(path_beneath_rules(writable, AccessFs::from_all(abi) & !special))?
+        .restrict_self()?;
+    if status.ruleset == RulesetStatus::NotEnforced {
+        Err("the kernel did not enforce it".into())
+    } else {
+        Ok(())
+    }
+}

@@ -1,0 +1,112 @@
+//! The CSV files. A name that a spreadsheet would run as a formula gets an apostrophe in front.
+
+use std::borrow::Cow;
+use std::io::{self, Write};
+
+use csv::Writer;
+use kalah::game::Seat;
+
+use super::{Report, Summary};
+
+const FORMULA_STARTS: [char; 6] = ['=', '+', '-', '@', '\t', '\r'];
+
+/// Text that stays text in a spreadsheet.
+pub fn guarded(text: &str) -> Cow<'_, str> {
+    if text.trim_start_matches('\'').starts_with(FORMULA_STARTS) {
+        format!("'{text}").into()
+    } else {
+        text.into()
+    }
+}
+
+/// Undoes [`guarded`].
+pub fn unguarded(cell: &str) -> &str {
+    cell.strip_prefix('\'')
+        .filter(|rest| rest.trim_start_matches('\'').starts_with(FORMULA_STARTS))
+        .unwrap_or(cell)
+}
+
+/// A figure to `decimals` places, or an empty cell.
+pub(super) fn figure(value: Option<f64>, decimals: usize) -> String {
+    value
+        .map(|value| super::figures::signed(value, decimals).trim_start_matches('+').to_owned())
+        .unwrap_or_default()
+}
+
+pub(super) fn games(report: &Report<'_>, file: impl Write) -> io::Result<()> {
+    let mut csv = Writer::from_writer(file);
+    csv.write_record(
+        "game,pair,first,second,result,first_store,second_store,reason,opening,moves".split(','),
+    )?;
+    for game in report.games {
+        let (fixture, stores) = (game.fixture, game.stores);
+        let [first, second] =
+            Seat::BOTH.map(|seat| guarded(&report.tournament.bots[fixture.bot(seat)].name));
+        let result = game.outcome.map(|outcome| outcome.points().to_string());
+        let opening = fixture.opening(report.tournament);
+        csv.serialize((
+            fixture.game(),
+            fixture.pair(),
+            first,
+            second,
+            result,
+            stores.first,
+            stores.second,
+            game.reason,
+            opening,
+            &game.moves,
+        ))?;
+    }
+    csv.flush()
+}
+
+pub(super) fn standings(summary: &Summary, file: impl Write) -> io::Result<()> {
+    let mut csv = Writer::from_writer(file);
+    csv.write_record(
+        "rank,bot,elo,low,high,games,wins,draws,losses,forfeits,group,tier,margin".split(','),
+    )?;
+    for row in &summary.ratings {
+        let elo = [Some(row.elo.value), row.elo.low, row.elo.high].map(|elo| figure(elo, 2));
+        let counts = row.counts();
+        csv.serialize((
+            row.rank,
+            guarded(&row.bot),
+            elo,
+            counts,
+            row.group,
+            row.tier,
+            figure(row.margin, 2),
+        ))?;
+    }
+    csv.flush()
+}
+
+/// Each row's share of the points against each column.
+pub(super) fn crosstable(report: &Report<'_>, file: impl Write) -> io::Result<()> {
+    let mut csv = Writer::from_writer(file);
+    let standings = &report.summary.ratings;
+    csv.serialize((
+        "bot",
+        standings.iter().map(|column| guarded(&column.bot)).collect::<Vec<_>>(),
+    ))?;
+    for row in standings {
+        let score = |column: &super::summary::Standing| {
+            figure(report.versus(row.index, column.index).score(), 4)
+        };
+        csv.serialize((guarded(&row.bot), standings.iter().map(score).collect::<Vec<_>>()))?;
+    }
+    csv.flush()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_guarded_name_is_no_formula_and_reads_back_whole() {
+        for name in ["=SUM(A1)", "-x", "'=x", "'quoted'", "plain"] {
+            assert!(!guarded(name).starts_with(FORMULA_STARTS));
+            assert_eq!(unguarded(&guarded(name)), name);
+        }
+    }
+}

@@ -1,0 +1,296 @@
+//! `report.html`: one file that needs no server and no network.
+//!
+//! The tables and charts are plain HTML. The list of games and the replay viewer are drawn by the
+//! page's script, from JSON that is cut to a budget so that the page stays quick to open.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use askama::Template;
+use kalah::game::Seat;
+use serde::Serialize;
+use serde_json::value::RawValue;
+
+use super::charts::{self, Chart, MAX_CROSSTABLE_BOTS};
+use super::summary::Standing;
+use super::{Replay, Report, figures};
+use crate::files;
+use crate::journal::{Forfeit, JournalError, Played};
+use crate::referee::Reason;
+use crate::text;
+use crate::tournament::Design;
+
+/// The most games that the page lists.
+const LISTED_GAMES: usize = 150_000;
+/// The bytes of replays that the page holds. Forfeits may take three quarters of them.
+const REPLAY_BYTES: usize = 8_000_000;
+/// How many of a bot's forfeits for each cause are shown in its section.
+const SHOWN_FORFEITS: usize = 3;
+
+#[derive(Template)]
+#[template(path = "report.html")]
+struct Page<'a> {
+    title: String,
+    report: &'a Report<'a>,
+    charts: &'a [Chart],
+    crosstable: &'a [Standing],
+    bots: Vec<BotSection>,
+    settings: Vec<(&'static str, String)>,
+    games: Games,
+}
+
+#[derive(Template)]
+#[template(path = "game.html")]
+struct GamePage {
+    title: String,
+    games: Games,
+}
+
+struct BotSection {
+    index: usize,
+    name: String,
+    /// How its forfeits divide by cause.
+    causes: String,
+    facts: Vec<(&'static str, String)>,
+    evidence: Vec<(u32, Forfeit)>,
+}
+
+/// What the page's script is given.
+#[derive(Serialize)]
+pub(super) struct Games {
+    bots: Vec<String>,
+    openings: BTreeMap<usize, String>,
+    /// Number, first bot, second bot, result in half points, reason, both stores, opening, moves.
+    rows: Vec<(u32, usize, usize, Option<u8>, Reason, u16, u16, usize, usize)>,
+    replays: BTreeMap<u32, Box<RawValue>>,
+    /// The command that writes the replay of any game, up to the game's number.
+    command: String,
+    #[serde(skip)]
+    total: usize,
+}
+
+pub(super) fn write_page(
+    report: &Report<'_>,
+    charts: &[Chart],
+    path: &Path,
+) -> Result<(), JournalError> {
+    let standings = &report.summary.ratings;
+    let unrated = (0..report.tournament.bots.len())
+        .filter(|&bot| standings.iter().all(|standing| standing.index != bot));
+    let bots = standings.iter().map(|standing| standing.index).chain(unrated);
+    let page = Page {
+        title: match &report.summary.match_ {
+            Some(summary) => summary.bots.join(" against "),
+            None => {
+                format!("Kalah tournament of {}", text::count(report.tournament.bots.len(), "bot"))
+            }
+        },
+        report,
+        charts,
+        crosstable: &standings[..standings.len().min(MAX_CROSSTABLE_BOTS)],
+        bots: bots.map(|bot| BotSection::new(report, bot)).collect::<Result<_, _>>()?,
+        settings: settings(report),
+        games: Games::new(report, &report.games.iter().collect::<Vec<_>>())?,
+    };
+    Ok(files::replace_with(path, |file| page.write_into(file))?)
+}
+
+/// Writes a page with the replay of one game.
+pub fn single_game_page(
+    report: &Report<'_>,
+    game: &Played,
+    path: &Path,
+) -> Result<(), JournalError> {
+    let page = GamePage {
+        title: format!("Game {}", game.fixture.game()),
+        games: Games::new(report, &[game])?,
+    };
+    Ok(files::replace_with(path, |file| page.write_into(file))?)
+}
+
+impl Games {
+    pub(super) fn new(report: &Report<'_>, games: &[&Played]) -> Result<Self, JournalError> {
+        let (forfeited, finished): (Vec<&Played>, Vec<&Played>) =
+            evenly(games).partition(|game| game.reason != Reason::Finished);
+        let (mut replays, mut bytes) = (BTreeMap::new(), 0);
+        let mut listed: Vec<&Played> = Vec::new();
+        for (games, budget) in [(&forfeited, REPLAY_BYTES / 4 * 3), (&finished, REPLAY_BYTES)] {
+            let room = LISTED_GAMES - listed.len();
+            let room = if budget < REPLAY_BYTES {
+                room.saturating_sub(finished.len()).max(room / 2)
+            } else {
+                room
+            };
+            // Forfeits with evidence come before those that were never played.
+            let mut games = games.clone();
+            games.sort_by_key(|game| !(game.was_asked.first || game.was_asked.second));
+            games.truncate(room);
+            for game in &games {
+                if bytes >= budget {
+                    break;
+                }
+                let replay = serde_json::value::to_raw_value(&Replay::of(report.results, game)?)
+                    .expect("a replay is plain data");
+                bytes += replay.get().len() + 5 * replay.get().matches('<').count();
+                replays.insert(game.fixture.game(), replay);
+            }
+            listed.extend(games);
+        }
+        listed.sort_by_key(|game| game.fixture.index);
+        let opening = |game: &Played| game.fixture.opening_index(report.tournament);
+        let row = |game: &&Played| {
+            let ([first, second], stores) =
+                (Seat::BOTH.map(|seat| game.fixture.bot(seat)), game.stores);
+            let result = game.outcome.map(|outcome| outcome as u8);
+            (
+                game.fixture.game(),
+                first,
+                second,
+                result,
+                game.reason,
+                stores.first,
+                stores.second,
+                opening(game),
+                game.moves.len(),
+            )
+        };
+        let openings: std::collections::BTreeSet<usize> =
+            listed.iter().map(|game| opening(game)).collect();
+        Ok(Self {
+            bots: report.tournament.bots.iter().map(|bot| bot.name.clone()).collect(),
+            openings: openings
+                .into_iter()
+                .map(|index| (index, report.tournament.openings.list[index].to_string()))
+                .collect(),
+            rows: listed.iter().map(row).collect(),
+            replays,
+            command: "arena replay FOLDER".to_owned(),
+            total: games.len(),
+        })
+    }
+
+    /// JSON that cannot end the script element that holds it.
+    fn json(&self) -> String {
+        serde_json::to_string(self).expect("the games are plain data").replace('<', "\\u003c")
+    }
+
+    /// Says what the budget left out, if anything.
+    fn omission(&self) -> Option<String> {
+        let (listed, replays, total) = (
+            text::number(self.rows.len()),
+            text::number(self.replays.len()),
+            text::number(self.total),
+        );
+        (self.replays.len() < self.total).then(|| {
+            format!(
+                "To stay small, this page lists {listed} of the {total} games and holds {} MB of replays: {replays} of them, forfeits first and then an even sample.",
+                REPLAY_BYTES / 1_000_000
+            )
+        })
+    }
+}
+
+/// All the items, in an order of which every beginning is spread evenly over them.
+fn evenly<T: Copy>(items: &[T]) -> impl Iterator<Item = T> {
+    // Fibonacci hashing: an odd multiplier near the golden ratio visits every index once.
+    let size = items.len().next_power_of_two();
+    let stride = (size as f64 * 0.618) as usize | 1;
+    (0..size).filter_map(move |step| items.get(step.wrapping_mul(stride) % size).copied())
+}
+
+impl BotSection {
+    fn new(report: &Report<'_>, index: usize) -> Result<Self, JournalError> {
+        let (bot, timing) = (&report.tournament.bots[index], report.results.timings[index]);
+        let mut facts = vec![
+            ("Runs", text::harmless(&bot.program.to_string())),
+            ("Identity", bot.id.to_string()),
+            ("Limits", bot.limits.to_string()),
+        ];
+        for (label, seat) in [("First seat", Seat::First), ("Second seat", Seat::Second)] {
+            let tally = report.seats[index][seat];
+            facts.push((
+                label,
+                format!(
+                    "{} won, {} drawn, {} lost",
+                    text::number(tally.wins),
+                    text::number(tally.draws),
+                    text::number(tally.losses)
+                ),
+            ));
+        }
+        if timing.moves > 0 {
+            let [wall, cpu] = [timing.wall_us, timing.cpu_us]
+                .map(|total| figures::time(total as f64 / timing.moves as f64));
+            facts.push((
+                "Time per move",
+                format!(
+                    "{wall} on average, with {cpu} of CPU; {} at most",
+                    figures::time(timing.slowest_us as f64)
+                ),
+            ));
+        }
+        let causes = report.forfeits[index]
+            .iter()
+            .map(|(reason, times)| format!("{} {reason}", text::number(times)));
+        Ok(Self {
+            index,
+            name: report.label(index),
+            causes: text::list(causes),
+            facts,
+            evidence: report.evidence_against(index, SHOWN_FORFEITS)?,
+        })
+    }
+}
+
+fn settings(report: &Report<'_>) -> Vec<(&'static str, String)> {
+    let (header, tournament) = (&report.results.header, report.tournament);
+    let design = match &tournament.design {
+        Design::RoundRobin => "round robin".to_owned(),
+        Design::Gauntlet(chosen) => format!(
+            "gauntlet of {}",
+            text::list(chosen.iter().map(|&bot| &tournament.bots[bot].name))
+        ),
+        Design::Match { .. } => "match".to_owned(),
+        Design::Listed(pairings) => text::count(pairings.len(), "pairing"),
+    };
+    vec![
+        ("Game", tournament.setup.to_string()),
+        (
+            "Schedule",
+            format!("{design}, up to {} of games each", text::count(tournament.pairs, "pair")),
+        ),
+        ("Openings", tournament.openings.describe(tournament.openings.list.len())),
+        ("Limits", tournament.limits.to_string()),
+        ("Sandbox", tournament.sandbox.map_or("off".to_owned(), |layers| layers.to_string())),
+        ("Random seed", tournament.rng_seed.to_string()),
+        ("Begun", format!("{}, by arena {}", header.started, header.arena)),
+    ]
+}
+
+impl Page<'_> {
+    /// The command that plays the same games again, into a new folder.
+    fn command(&self) -> String {
+        let (mut words, mut is_value) = (Vec::new(), false);
+        for word in &self.report.results.header.command {
+            let flag = word.split('=').next().filter(|flag| ["--out", "--rng-seed"].contains(flag));
+            words.extend((flag.is_none() && !is_value).then(|| word.clone()));
+            is_value = flag == Some(word);
+        }
+        words.extend(["--rng-seed".to_owned(), self.report.tournament.rng_seed.to_string()]);
+        text::harmless(&shell_words::join(words))
+    }
+
+    /// The style of each whole percentage in the crosstable.
+    fn shades(&self) -> String {
+        (0..=100)
+            .map(|percent| format!(".s{percent}{{{}}}", charts::shade(f64::from(percent) / 100.0)))
+            .collect()
+    }
+
+    fn percent(&self, row: &Standing, column: &Standing) -> Option<u8> {
+        self.report
+            .versus(row.index, column.index)
+            .score()
+            .map(|score| (100.0 * score).round() as u8)
+    }
+}

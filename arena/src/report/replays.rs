@@ -1,0 +1,129 @@
+//! A recorded game, move by move, as the viewers show it.
+//!
+//! Every board in it comes from the referee's own rules, so a viewer has none to get wrong. The
+//! sides stay put: south is the side that opened, and a swap exchanges who plays which.
+
+use kalah::game::{Game, Move, Next, Position, Seat};
+use serde::Serialize;
+
+use super::figures;
+use crate::journal::{Forfeit, JournalError, Played, Results};
+use crate::referee::Note;
+use crate::text;
+
+#[derive(Serialize)]
+pub struct Replay {
+    /// The start position, and then one for each move.
+    pub steps: Vec<Step>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub forfeits: Vec<Forfeit>,
+}
+
+#[derive(Serialize)]
+pub struct Step {
+    /// The board after the move, as south sees it.
+    #[serde(rename = "b", serialize_with = "as_ring")]
+    pub board: Position,
+    /// The seat that moved, as 0 or 1.
+    #[serde(rename = "s")]
+    seat: u8,
+    /// The pit that was sown, or 0.
+    #[serde(rename = "p")]
+    pit: u8,
+    #[serde(rename = "c", skip_serializing_if = "is_default")]
+    captured: u16,
+    #[serde(rename = "f", skip_serializing_if = "is_default")]
+    free_turn: bool,
+    /// Whether the sides have been swapped, by this move or an earlier one.
+    #[serde(rename = "w", skip_serializing_if = "is_default")]
+    pub swapped: bool,
+    /// The move's time and the bot's notes, unless it is part of the opening.
+    #[serde(rename = "t", skip_serializing_if = "Option::is_none")]
+    pub remark: Option<String>,
+}
+
+fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
+}
+
+/// The holes in the order of sowing: south's row from its far end, its store, then north's.
+fn as_ring<S: serde::Serializer>(board: &Position, serializer: S) -> Result<S::Ok, S::Error> {
+    let side = |row: &[u16], store| row.iter().rev().copied().chain([store]).collect::<Vec<_>>();
+    serializer.collect_seq(
+        [side(board.mine(), board.my_store()), side(board.theirs(), board.their_store())].concat(),
+    )
+}
+
+impl Replay {
+    pub fn of(results: &Results, played: &Played) -> Result<Self, JournalError> {
+        let record = results.record(played)?;
+        let mut game = Game::new(results.tournament().setup);
+        let mut steps = vec![Step::showing(&game)];
+        for (at, &choice) in played.moves.iter().enumerate() {
+            let seat = game.mover().expect("the game was checked when it was loaded");
+            let sowing = game.play(choice).expect("the game was checked when it was loaded");
+            let wall_us =
+                at.checked_sub(record.opening.len()).and_then(|timed| record.wall_us.get(timed));
+            steps.push(Step {
+                seat: seat as u8,
+                pit: if let Move::Sow(pit) = choice { pit.number() } else { 0 },
+                captured: sowing.map_or(0, |sowing| sowing.captured),
+                free_turn: sowing.is_some_and(|sowing| sowing.next == Next::Again),
+                remark: wall_us.map(|&wall_us| {
+                    remark(wall_us, record.notes.iter().find(|note| note.at == at))
+                }),
+                ..Step::showing(&game)
+            });
+        }
+        Ok(Self { steps, forfeits: record.forfeits })
+    }
+}
+
+impl Step {
+    fn showing(game: &Game) -> Self {
+        let (swapped, south) =
+            (game.swapped(), if game.swapped() { Seat::Second } else { Seat::First });
+        Self {
+            board: game.position(south),
+            seat: 0,
+            pit: 0,
+            captured: 0,
+            free_turn: false,
+            swapped,
+            remark: None,
+        }
+    }
+
+    pub fn mover(&self) -> Seat {
+        Seat::BOTH[usize::from(self.seat)]
+    }
+
+    /// What the mover did, as in "sows pit 4 and moves again".
+    pub fn deed(&self) -> String {
+        match (self.pit, self.captured) {
+            (0, _) => "swaps sides".to_owned(),
+            (pit, 0) if self.free_turn => format!("sows pit {pit} and moves again"),
+            (pit, 0) => format!("sows pit {pit}"),
+            (pit, captured) => {
+                format!("sows pit {pit} and captures {}", text::count(captured, "seed"))
+            }
+        }
+    }
+}
+
+fn remark(wall_us: u64, note: Option<&Note>) -> String {
+    let Note { depth, score, comment, .. } = note.cloned().unwrap_or_default();
+    let parts = [
+        Some(figures::time(wall_us as f64)),
+        depth.map(|depth| format!("depth {depth}")),
+        score.map(|score| {
+            if score.abs() < 1e9 {
+                format!("score {}", crate::stats::round(score))
+            } else {
+                format!("score {score:.2e}")
+            }
+        }),
+        comment.map(|comment| format!("“{}”", text::excerpt(&comment, 400))),
+    ];
+    parts.into_iter().flatten().collect::<Vec<_>>().join(", ")
+}

@@ -1,0 +1,109 @@
+//! What all slots share about the bots: how to start each, its log, and whether it ever starts.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicU32, Ordering};
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+use crate::files::{self, FileError};
+use crate::process::sandbox::Sandbox;
+use crate::process::{Log, Order};
+use crate::text;
+use crate::tournament::{Bot, Program, Tournament};
+
+/// After this many failures to start in a row, a bot forfeits the rest of the run unplayed.
+pub(super) const MAX_FAILED_STARTS: u32 = 3;
+
+/// Which way a line went.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Direction {
+    ToBot,
+    FromBot,
+}
+
+/// Hears every line to and from a bot.
+pub type Tap<'a> = &'a (dyn Fn(&Bot, Direction, &[u8]) + Sync);
+
+pub struct Field<'a> {
+    pub tournament: &'a Tournament,
+    pub tap: Option<Tap<'a>>,
+    pub(super) entrants: Vec<Entrant<'a>>,
+}
+
+pub(super) struct Entrant<'a> {
+    pub bot: &'a Bot,
+    pub order: Order,
+    log: Mutex<Log>,
+    failed_starts: AtomicU32,
+}
+
+impl<'a> Field<'a> {
+    /// In a sandbox, `private` is hidden from every bot, as the bots are from each other.
+    pub fn new(tournament: &'a Tournament, private: &[PathBuf]) -> Self {
+        let owned =
+            tournament.bots.iter().filter_map(Bot::command).flat_map(|command| &command.owns);
+        let sandbox =
+            tournament.sandbox.map(|layers| Sandbox::new(layers, owned.chain(private).cloned()));
+        let entrant = |bot: &'a Bot| {
+            let order = match &bot.program {
+                Program::Robot { name, .. } => Order::arena(&["bot", name], bot.limits.memory),
+                Program::Command(command) => {
+                    let confinement = sandbox.as_ref().map(|sandbox| sandbox.for_playing(command));
+                    Order::command(command, bot.limits.memory, confinement)
+                }
+            };
+            Entrant { bot, order, log: Mutex::default(), failed_starts: AtomicU32::new(0) }
+        };
+        Self { tournament, tap: None, entrants: tournament.bots.iter().map(entrant).collect() }
+    }
+
+    /// What a bot has printed besides its messages, as harmless text.
+    pub fn log_of(&self, bot: usize) -> String {
+        self.entrants[bot].log().text()
+    }
+
+    /// Goes on from the logs of an earlier run.
+    pub(super) fn load_logs(&self, folder: &Path) {
+        for entrant in &self.entrants {
+            entrant.log().push(&fs::read(log_path(folder, entrant.bot)).unwrap_or_default());
+        }
+    }
+
+    /// Writes the log of each bot that has printed anything.
+    pub(super) fn save_logs(&self, folder: &Path) -> Result<(), FileError> {
+        self.entrants.iter().try_for_each(|entrant| {
+            let log = entrant.log().clone();
+            if log.is_empty() {
+                Ok(())
+            } else {
+                files::replace(&log_path(folder, entrant.bot), log.text())
+            }
+        })
+    }
+}
+
+fn log_path(folder: &Path, bot: &Bot) -> PathBuf {
+    folder.join("logs").join(format!(
+        "{}-{:.8}.log",
+        text::file_name(&bot.name),
+        bot.id.to_string()
+    ))
+}
+
+impl Entrant<'_> {
+    pub fn log(&self) -> MutexGuard<'_, Log> {
+        self.log.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    pub fn is_given_up(&self) -> bool {
+        self.failed_starts.load(Ordering::Relaxed) >= MAX_FAILED_STARTS
+    }
+
+    pub fn note_start(&self, succeeded: bool) {
+        if !succeeded {
+            self.failed_starts.fetch_add(1, Ordering::Relaxed);
+        } else if self.failed_starts.load(Ordering::Relaxed) > 0 {
+            self.failed_starts.store(0, Ordering::Relaxed);
+        }
+    }
+}

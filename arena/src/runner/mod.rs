@@ -1,0 +1,79 @@
+//! Drives referees over processes.
+//!
+//! Each job is a [`slot`]: a thread with its own core, runtime and processes, which plays one game
+//! after another. The calling thread is the dispatcher. It alone hears of finished games and
+//! decides to stop, so disks and terminals never delay a thread that is timing a move.
+
+mod exchange;
+mod field;
+mod interrupt;
+mod pool;
+mod resume;
+mod slot;
+
+use std::ops::ControlFlow;
+use std::sync::Mutex;
+use std::sync::mpsc::{RecvTimeoutError, sync_channel};
+use std::thread;
+use std::time::Duration;
+
+pub use field::{Direction, Field};
+pub use interrupt::{Interrupt, Interrupted};
+pub use resume::play_missing;
+
+use crate::files::FileError;
+use crate::journal::{JournalError, Record};
+use crate::process::{self, ProcessError};
+use crate::schedule::Fixture;
+
+/// How often the dispatcher wakes when no game ends.
+const HEARTBEAT: Duration = Duration::from_millis(50);
+
+#[derive(Debug, thiserror::Error)]
+pub enum RunError {
+    #[error(transparent)]
+    Process(#[from] ProcessError),
+    #[error(transparent)]
+    Journal(#[from] JournalError),
+    #[error(transparent)]
+    File(#[from] FileError),
+}
+
+/// A game that has just ended.
+pub type Finished = (Fixture, Record);
+
+/// Plays the fixtures, `jobs` at a time. `dispatch` hears of each finished game, and of nothing at
+/// every heartbeat. Once it breaks, the games in progress are abandoned. When this returns, no
+/// process is left.
+pub fn play(
+    field: &Field<'_>,
+    fixtures: impl Iterator<Item = Fixture> + Send,
+    jobs: usize,
+    mut dispatch: impl FnMut(Option<Finished>) -> Result<ControlFlow<()>, RunError>,
+) -> Result<(), RunError> {
+    let fixtures = Mutex::new(fixtures);
+    let next = || fixtures.lock().ok()?.next();
+    let cores = process::cores_for(jobs);
+    thread::scope(|scope| {
+        // Leaving this closure drops `stop` and `finished`, which ends every slot.
+        let (stop, stopped) = tokio::sync::watch::channel(());
+        let (report, finished) = sync_channel(256);
+        for job in 0..jobs {
+            let (report, stopped, core, next) =
+                (report.clone(), stopped.clone(), cores.get(job).copied(), &next);
+            let work = move || slot::work(field, core, next, &report, stopped);
+            thread::Builder::new().spawn_scoped(scope, work).map_err(ProcessError::from)?;
+        }
+        drop(report);
+        loop {
+            let game = match finished.recv_timeout(HEARTBEAT) {
+                Ok(game) => Some(game?),
+                Err(RecvTimeoutError::Timeout) => None,
+                Err(RecvTimeoutError::Disconnected) => return Ok(()),
+            };
+            if dispatch(game)?.is_break() {
+                stop.send_replace(());
+            }
+        }
+    })
+}

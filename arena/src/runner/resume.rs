@@ -1,0 +1,115 @@
+//! Plays the fixtures that a journal lacks. A new run is the case where it lacks them all.
+
+use std::collections::BTreeMap;
+use std::ops::ControlFlow;
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
+
+use super::{Field, Interrupt, RunError, play};
+use crate::journal::{Journal, Played, Results, Timing};
+use crate::referee::Reason;
+use crate::stats::SequentialTest;
+
+/// How often the bots' logs are written during a run.
+const LOG_PERIOD: Duration = Duration::from_secs(10);
+
+/// How far a run has come.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Progress {
+    /// The games that earlier runs played.
+    pub earlier: u64,
+    /// The games that this run has played, of the most that it may have to.
+    pub played: u64,
+    pub to_play: u64,
+    pub forfeits: u64,
+    /// The log-likelihood ratio of a sequential test.
+    pub llr: Option<f64>,
+}
+
+/// Plays to the end of the tournament that `journal` has begun, or of its shard, or until its
+/// sequential test decides or `interrupt` is raised. `private` is hidden from sandboxed bots.
+pub fn play_missing(
+    journal: &mut Journal,
+    folder: &Path,
+    private: &[PathBuf],
+    jobs: usize,
+    interrupt: &Interrupt,
+    mut show: impl FnMut(Progress),
+) -> Result<Progress, RunError> {
+    let Results { header, schedule, games, .. } = Results::load(folder)?;
+    let tournament = &header.tournament;
+    let mut test = tournament.sprt().map(|sprt| Tester {
+        test: SequentialTest::new(sprt),
+        waiting: BTreeMap::new(),
+        next: 0,
+    });
+    let mut done = vec![false; schedule.games() as usize];
+    let mut progress = Progress { earlier: games.len() as u64, ..Progress::default() };
+    for game in games {
+        done[game.fixture.index as usize] = true;
+        test.iter_mut().for_each(|test| test.take(game.clone()));
+    }
+    let missing = || {
+        let is_ours = |pair: u32| {
+            tournament.shard.is_none_or(|shard| (pair - 1) % shard.count == shard.index - 1)
+        };
+        let order = schedule.order_of_play(10.max(4 * jobs as u32));
+        order
+            .filter(move |fixture| is_ours(fixture.pair()))
+            .filter(|fixture| !done[fixture.index as usize])
+    };
+    let is_decided =
+        |test: &Option<Tester>| test.as_ref().is_some_and(|tester| tester.test.verdict().is_some());
+    progress.to_play = if is_decided(&test) { 0 } else { missing().count() as u64 };
+    show(progress);
+    if progress.to_play == 0 {
+        return Ok(progress);
+    }
+
+    let field = Field::new(tournament, &[private, &[folder.to_owned()]].concat());
+    field.load_logs(folder);
+    let mut logs_saved = Instant::now();
+    let outcome = play(&field, missing(), jobs.min(progress.to_play as usize), |finished| {
+        if let Some((fixture, record)) = finished {
+            journal.append(&record)?;
+            progress.played += 1;
+            progress.forfeits += u64::from(record.reason() != Reason::Finished);
+            if let Some(tester) = &mut test {
+                let played = Played::of(&record, fixture, tournament, &mut [Timing::default(); 2]);
+                tester.take(played.expect("the referee's own record is sound"));
+                progress.llr = Some(tester.test.llr());
+            }
+        }
+        journal.sync_if_due()?;
+        if logs_saved.elapsed() > LOG_PERIOD {
+            field.save_logs(folder)?;
+            logs_saved = Instant::now();
+        }
+        show(progress);
+        Ok(if interrupt.check().is_err() || is_decided(&test) {
+            ControlFlow::Break(())
+        } else {
+            ControlFlow::Continue(())
+        })
+    });
+    outcome.and(journal.sync().and(field.save_logs(folder)).map_err(Into::into)).map(|()| progress)
+}
+
+/// Feeds a test in schedule order, so that short games cannot decide it by finishing first.
+struct Tester {
+    test: SequentialTest,
+    waiting: BTreeMap<u32, Played>,
+    next: u32,
+}
+
+impl Tester {
+    fn take(&mut self, game: Played) {
+        self.waiting.insert(game.fixture.index, game);
+        while self.waiting.contains_key(&self.next) && self.waiting.contains_key(&(self.next + 1)) {
+            let games = [self.next, self.next + 1]
+                .map(|index| self.waiting.remove(&index).expect("it was just seen"));
+            self.test.take(games[0].pair_score(&games[1]));
+            self.next += 2;
+        }
+    }
+}

@@ -1,0 +1,129 @@
+//! Which games a tournament holds: a pure function of its settings.
+//!
+//! Games are numbered pairing by pairing. A fixture's identity and randomness come from its bots,
+//! seats, opening and repeat, never from that number, so adding bots or pairs spoils no game.
+
+mod openings;
+
+use kalah::game::{BySeat, Moves, Seat};
+use rustc_hash::FxHashMap;
+
+pub use openings::random_openings;
+
+use crate::tournament::{BotId, Pairing, Tournament};
+
+/// One game to be played.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Fixture {
+    /// The place in the schedule, from 0. A pair's two games are neighbours.
+    pub index: u32,
+    /// How many pairs these two bots play before this one.
+    pub round: u32,
+    bots: BySeat<u16>,
+}
+
+impl Fixture {
+    /// The game's number in every output, from 1.
+    pub fn game(self) -> u32 {
+        self.index + 1
+    }
+
+    /// The pair's number in every output, from 1.
+    pub fn pair(self) -> u32 {
+        self.index / 2 + 1
+    }
+
+    /// The place in [`Tournament::bots`] of the bot in `seat`.
+    pub fn bot(self, seat: Seat) -> usize {
+        self.bots[seat].into()
+    }
+
+    /// The place of this game's opening in the tournament's list.
+    pub fn opening_index(self, tournament: &Tournament) -> usize {
+        self.round as usize % tournament.openings.list.len()
+    }
+
+    pub fn opening(self, tournament: &Tournament) -> &Moves {
+        &tournament.openings.list[self.opening_index(tournament)]
+    }
+
+    /// How often these bots have played this opening before.
+    pub fn repeat(self, tournament: &Tournament) -> u32 {
+        self.round / tournament.openings.list.len() as u32
+    }
+
+    pub fn ids(self, tournament: &Tournament) -> BySeat<BotId> {
+        BySeat::from_fn(|seat| tournament.bots[self.bot(seat)].id)
+    }
+
+    /// Each seat's `rng_seed`, in 31 bits.
+    pub fn rng_seeds(self, tournament: &Tournament) -> BySeat<u32> {
+        let ids = self.ids(tournament);
+        let numbers =
+            [tournament.rng_seed, ids.first.0, ids.second.0, self.repeat(tournament).into()];
+        let opening = self.opening(tournament).to_string();
+        let BotId(digest) =
+            BotId::of([numbers.map(u64::to_le_bytes).as_flattened(), opening.as_bytes()]);
+        BySeat { first: (digest >> 33) as u32, second: digest as u32 >> 1 }
+    }
+}
+
+/// All the fixtures of a tournament, computed on demand.
+pub struct Schedule {
+    /// Each pairing, with the index of its first game.
+    pairings: Vec<(Pairing, u32)>,
+    games: u32,
+    pairing_of: FxHashMap<[BotId; 2], usize>,
+    opening_of: FxHashMap<Moves, u32>,
+}
+
+impl Schedule {
+    /// The schedule of a tournament that has passed [`Tournament::check`].
+    pub fn new(tournament: &Tournament) -> Self {
+        let mut games = 0;
+        let number = |pairing: Pairing| {
+            games += 2 * pairing.pairs;
+            (pairing, games - 2 * pairing.pairs)
+        };
+        let pairings: Vec<_> = tournament.pairings().into_iter().map(number).collect();
+        let ids = |(pairing, _): &(Pairing, u32)| pairing.bots.map(|bot| tournament.bots[bot].id);
+        Self {
+            pairing_of: pairings.iter().map(ids).zip(0..).collect(),
+            opening_of: tournament.openings.list.iter().cloned().zip(0..).collect(),
+            pairings,
+            games,
+        }
+    }
+
+    pub fn games(&self) -> u32 {
+        self.games
+    }
+
+    /// The fixture with this identity, if the tournament has one.
+    pub fn find(&self, ids: BySeat<BotId>, opening: &Moves, repeat: u32) -> Option<Fixture> {
+        let forward = self.pairing_of.get(&[ids.first, ids.second]).map(|&pairing| (pairing, 0));
+        let (pairing, leg) =
+            forward.or_else(|| Some((*self.pairing_of.get(&[ids.second, ids.first])?, 1)))?;
+        let earlier = repeat.checked_mul(self.opening_of.len() as u32)?;
+        let round = earlier.checked_add(*self.opening_of.get(opening)?)?;
+        (round < self.pairings[pairing].0.pairs).then(|| self.fixture(pairing, round, leg))
+    }
+
+    /// Every fixture in the order of play. Each pairing plays `stint` pairs at a time: long enough
+    /// to reuse its processes, and short enough that a half-finished run has met everyone.
+    pub fn order_of_play(&self, stint: u32) -> impl Iterator<Item = Fixture> + Send {
+        let longest = self.pairings.iter().map(|(pairing, _)| pairing.pairs).max().unwrap_or(0);
+        (0..longest).step_by(stint as usize).flat_map(move |from| {
+            self.pairings.iter().enumerate().flat_map(move |(place, (pairing, _))| {
+                let rounds = from..pairing.pairs.min(from + stint);
+                rounds.flat_map(move |round| [0, 1].map(|leg| self.fixture(place, round, leg)))
+            })
+        })
+    }
+
+    fn fixture(&self, pairing: usize, round: u32, leg: usize) -> Fixture {
+        let (Pairing { bots, .. }, start) = self.pairings[pairing];
+        let bots = BySeat { first: bots[leg] as u16, second: bots[1 - leg] as u16 };
+        Fixture { index: start + 2 * round + leg as u32, round, bots }
+    }
+}

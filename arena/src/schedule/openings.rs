@@ -1,0 +1,100 @@
+//! Distinct random openings.
+//!
+//! Asking for more with the same `rng_seed` gives the same openings first.
+
+use kalah::game::{Game, Move, Moves, Position, Setup};
+use rand::SeedableRng;
+use rand::rngs::ChaCha8Rng;
+use rand::seq::{IndexedRandom, SliceRandom};
+use rustc_hash::FxHashSet;
+
+/// Up to this many positions are all listed and shuffled. More are sampled by random play.
+const LISTED: usize = 20_000;
+/// Sampling gives up when this many games in a row bring nothing new.
+const PATIENCE: usize = 20_000;
+
+/// Up to `wanted` openings of `turns` turns, which lead to different, unfinished positions.
+pub fn random_openings(setup: Setup, turns: usize, wanted: usize, rng_seed: u64) -> Vec<Moves> {
+    let mut rng = ChaCha8Rng::seed_from_u64(rng_seed);
+    let start = Game::new(setup.with_pie(false));
+    match every_opening(&start, turns) {
+        Some(mut openings) => {
+            openings.shuffle(&mut rng);
+            openings.truncate(wanted);
+            openings
+        }
+        None => sample(&start, turns, wanted, &mut rng),
+    }
+}
+
+/// The first line to each position after `turns` turns, unless there are too many.
+fn every_opening(start: &Game, turns: usize) -> Option<Vec<Moves>> {
+    let mut openings = Vec::new();
+    let mut seen: FxHashSet<(Position, usize)> = FxHashSet::default();
+    let mut open = vec![start.clone()];
+    while let Some(game) = open.pop() {
+        let Some(seat) = game.mover() else { continue };
+        if !seen.insert((game.position(seat), game.turns())) {
+            continue;
+        }
+        if game.turns() == turns {
+            openings.push(game.moves().clone());
+        } else {
+            open.extend(game.legal_moves().map(|played| after(game.clone(), played)));
+        }
+        if seen.len() > LISTED {
+            return None;
+        }
+    }
+    Some(openings)
+}
+
+fn sample(start: &Game, turns: usize, wanted: usize, rng: &mut ChaCha8Rng) -> Vec<Moves> {
+    let (mut openings, mut seen, mut misses) = (Vec::new(), FxHashSet::default(), 0);
+    while openings.len() < wanted && misses < PATIENCE {
+        let mut game = start.clone();
+        while game.turns() < turns
+            && let Some(&played) = game.legal_moves().collect::<Vec<_>>().choose(rng)
+        {
+            game = after(game, played);
+        }
+        misses += 1;
+        if game.mover().is_some_and(|seat| seen.insert(game.position(seat))) {
+            openings.push(game.moves().clone());
+            misses = 0;
+        }
+    }
+    openings
+}
+
+fn after(mut game: Game, legal: Move) -> Game {
+    game.play(legal).expect("the move is one of the legal ones");
+    game
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_standard_board_has_its_known_numbers_of_positions() {
+        let count = |turns| random_openings(Setup::default(), turns, usize::MAX, 0).len();
+        assert_eq!([1, 2, 3].map(count), [10, 116, 1022]);
+        assert!((9_600..9_800).contains(&count(4)));
+    }
+
+    #[test]
+    fn asking_for_more_keeps_the_earlier_openings() {
+        for turns in [2, 4, 9] {
+            let openings = |wanted, seed| random_openings(Setup::default(), turns, wanted, seed);
+            assert_eq!(openings(20, 5), openings(50, 5)[..20]);
+            assert_ne!(openings(20, 5), openings(20, 6));
+        }
+    }
+
+    #[test]
+    fn a_game_that_ends_at_once_has_no_opening() {
+        let setup = Setup::new(Default::default(), "1x1".parse().unwrap());
+        assert_eq!(random_openings(setup, 1, 10, 0), []);
+    }
+}

@@ -1,0 +1,71 @@
+// The list of games. Its filter lives in the address, so that any selection can be linked to.
+
+const PAGE_LENGTH = 25;
+const RESULTS = ["0–1", "½–½", "1–0"];
+const filter = byId("filter");
+const list = { matching: games, page: 0 };
+
+/** Whether a game passes the filter, whose result is from the side of its bot, or the first seat. */
+function matches(game, { bot, against, result, reason, replay }) {
+  const fits = (seat) => (!bot || game.bots[seat] === Number(bot))
+    && (!against || game.bots[1 - seat] === Number(against))
+    && (!result || (game.result === null ? 0 : seat ? 2 - game.result : game.result) === Number(result));
+  return (fits(0) || (Boolean(bot || against) && fits(1)))
+    && (!reason || game.reason === reason || (reason === "forfeit" && game.reason !== "finished"))
+    && (!replay || game.number in data.replays);
+}
+
+function gameRow(game) {
+  const name = (seat) => html("td", { class: `word name${game.result === 2 - 2 * seat ? " won" : ""}` }, data.bots[game.bots[seat]]);
+  const link = html("a", { href: `#game=${game.number}`, class: game.number in data.replays ? "" : "faint" }, game.number);
+  return html("tr", {}, html("td", {}, link), name(0), name(1),
+    html("td", {}, RESULTS[game.result] ?? "none"),
+    html("td", {}, game.stores.join("–")),
+    html("td", {}, game.moves),
+    html("td", { class: game.reason === "finished" ? "word faint" : "word bad" }, game.reason),
+    html("td", { class: "word faint" }, data.openings[game.opening] || "start"));
+}
+
+function showPage(page) {
+  const [from, total] = [page * PAGE_LENGTH, list.matching.length];
+  const shown = list.matching.slice(from, from + PAGE_LENGTH);
+  list.page = page;
+  byId("rows").replaceChildren(...shown.map(gameRow));
+  byId("matching").textContent = plural(total, "game") + (total > PAGE_LENGTH ? `, showing ${from + 1} to ${from + shown.length}` : "");
+  byId("earlier").disabled = page === 0;
+  byId("later").disabled = from + PAGE_LENGTH >= total;
+  byId("later").parentElement.hidden = total <= PAGE_LENGTH;
+}
+
+const chosenFilter = () => new URLSearchParams([...new FormData(filter)].filter(([, value]) => value));
+
+function applyFilter() {
+  const chosen = Object.fromEntries(chosenFilter());
+  list.matching = games.filter((game) => matches(game, chosen));
+  showPage(0);
+}
+
+const listedBots = [...new Set(games.flatMap((game) => game.bots))];
+listedBots.sort((a, b) => data.bots[a].localeCompare(data.bots[b], undefined, { numeric: true }));
+for (const select of [filter.elements.bot, filter.elements.against]) {
+  select.append(...listedBots.map((bot) => html("option", { value: bot }, data.bots[bot])));
+}
+filter.elements.reason.append(...[...new Set(games.map((game) => game.reason))].sort().map((reason) => html("option", {}, reason)));
+filter.elements.replay.parentElement.hidden = Object.keys(data.replays).length === games.length;
+
+filter.addEventListener("change", () => {
+  history.replaceState(null, "", `#${chosenFilter().toString() || "games"}`);
+  applyFilter();
+});
+byId("earlier").addEventListener("click", () => showPage(list.page - 1));
+byId("later").addEventListener("click", () => showPage(list.page + 1));
+showPage(0);
+
+onAddress((address) => {
+  if (![...filter.elements].some((field) => address.has(field.name))) return;
+  for (const select of filter.querySelectorAll("select")) select.value = address.get(select.name) ?? "";
+  filter.elements.replay.checked = address.has("replay");
+  applyFilter();
+  byId("games").scrollIntoView();
+  filter.elements.bot.focus({ preventScroll: true });
+});

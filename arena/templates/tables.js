@@ -1,0 +1,49 @@
+// Sorting of the standings, arrow keys in the crosstable, and links that open a bot's section.
+
+function sortKey(cell) {
+  if (cell.classList.contains("word")) return cell.textContent;
+  return Number(cell.dataset.key ?? cell.textContent.replace(/[^-\d.]/g, ""));
+}
+
+function makeSortable(table) {
+  const [body, headers] = [table.tBodies[0], [...table.tHead.rows[0].cells]];
+  const ranked = [...body.rows];
+  headers.forEach((header, column) => {
+    const button = html("button", { type: "button" }, ...header.childNodes);
+    header.append(button);
+    button.addEventListener("click", () => {
+      const usual = column === 0 || header.classList.contains("word");
+      const ascending = header.ariaSort ? header.ariaSort === "descending" : usual;
+      const compare = (a, b) => (typeof a === "string" ? a.localeCompare(b, undefined, { numeric: true }) : a - b);
+      const rows = ranked.filter((row) => !row.classList.contains("divider"));
+      rows.sort((a, b) => (ascending ? 1 : -1) * compare(sortKey(a.cells[column]), sortKey(b.cells[column])));
+      // The lines between tiers mean something only in the order of rank.
+      body.replaceChildren(...(column === 0 && ascending ? ranked : rows));
+      headers.forEach((other) => other.removeAttribute("aria-sort"));
+      header.setAttribute("aria-sort", ascending ? "ascending" : "descending");
+    });
+  });
+}
+
+/** Makes a table of links one stop for the Tab key. */
+function makeGrid(table) {
+  table.querySelectorAll("a").forEach((link, index) => { link.tabIndex = index === 0 ? 0 : -1; });
+  table.addEventListener("keydown", (event) => {
+    const step = { ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowLeft: [0, -1], ArrowRight: [0, 1] }[event.key];
+    const start = event.target.closest("td");
+    let cell = start;
+    while (step && cell && (cell === start || !cell.querySelector("a"))) {
+      cell = table.rows[cell.parentElement.rowIndex + step[0]]?.cells[cell.cellIndex + step[1]];
+    }
+    if (step && cell) {
+      event.preventDefault();
+      event.target.tabIndex = -1;
+      Object.assign(cell.querySelector("a"), { tabIndex: 0 }).focus();
+    }
+  });
+}
+
+document.querySelectorAll("table.sortable").forEach(makeSortable);
+document.querySelectorAll("table.cross").forEach(makeGrid);
+onAddress(() => byId(location.hash.slice(1))?.closest("details")?.setAttribute("open", ""));
+addEventListener("beforeprint", () => document.querySelectorAll("details").forEach((part) => { part.open = true; }));

@@ -1,0 +1,190 @@
+// The replay viewer. Every board that it rests on is the referee's own, from the page's data:
+// b is the board after a move, s the mover's seat, p the pit (0 for a swap), c the seeds captured,
+// f a free turn, w swapped sides, t the time and notes, v the exact value and g the move's grade.
+
+const dialog = byId("replay");
+const viewer = { game: null, steps: [], move: 0, timer: 0, playing: false };
+const stillness = matchMedia("(prefers-reduced-motion: reduce)");
+
+const nameOf = (seat) => data.bots[viewer.game.bots[seat]];
+
+/** The hole that a move empties, and those that it drops a seed into, in order. */
+function pathOf(move) {
+  const [step, before] = [viewer.steps[move], viewer.steps[move - 1].b];
+  const [size, isNorth] = [before.length, Boolean(step.s) !== Boolean(step.w)];
+  const store = isNorth ? size - 1 : size / 2 - 1;
+  const [source, skipped] = [store - step.p, (store + size / 2) % size];
+  const drops = [];
+  for (let hole = (source + 1) % size; drops.length < before[source]; hole = (hole + 1) % size) {
+    if (hole !== skipped) drops.push(hole);
+  }
+  return { source, drops };
+}
+
+function marksOf(move) {
+  const step = viewer.steps[move];
+  if (!step.p) return new Map();
+  const { source, drops } = pathOf(move);
+  const marks = new Map([...drops.map((hole) => [hole, "sown"]), [source, "source"]]);
+  if (step.f) marks.set(drops.at(-1), "again");
+  if (step.c) marks.set(drops.at(-1), "taken").set(step.b.length - 2 - drops.at(-1), "taken");
+  return marks;
+}
+
+/** Drops a move's seeds one by one, and then calls `done`. */
+function animate(move, done) {
+  const { source, drops } = pathOf(move);
+  const [seeds, marks] = [viewer.steps[move - 1].b.with(source, 0), new Map([[source, "source"]])];
+  const pause = Math.min(130, 1200 / drops.length);
+  const drop = (count) => {
+    drawBoard(seeds, marks);
+    if (count < drops.length) {
+      seeds[drops[count]] += 1;
+      marks.set(drops[count], "sown");
+    }
+    viewer.timer = count < drops.length ? setTimeout(drop, pause, count + 1) : setTimeout(done, viewer.steps[move].c ? 450 : pause);
+  };
+  drop(0);
+}
+
+function deedOf(move) {
+  const { s: seat, p: pit, c: captured, f: again } = viewer.steps[move];
+  if (move === 0) return "The start position";
+  const extra = captured ? ` and captures ${plural(captured, "seed")}` : again ? " and moves again" : "";
+  const isSwept = move === viewer.steps.length - 1 && viewer.game.reason === "finished";
+  return `${move}. ${nameOf(seat)} ${pit ? `sows pit ${pit}${extra}` : "swaps sides"}.${isSwept ? " A row is empty, so the game ends." : ""}`;
+}
+
+function showMove(wanted, animated = false) {
+  const last = viewer.steps.length - 1;
+  const move = Math.max(0, Math.min(last, wanted));
+  const step = viewer.steps[move];
+  clearTimeout(viewer.timer);
+  viewer.move = move;
+  viewer.playing &&= animated && move < last;
+  history.replaceState(null, "", `#game=${viewer.game.number}&move=${move}`);
+
+  for (const [side, seat] of [["south", step.w ? 1 : 0], ["north", step.w ? 0 : 1]]) {
+    byId(side).textContent = `${nameOf(seat)}, ${seat ? "second" : "first"} seat`;
+    byId(side).classList.toggle("moved", move > 0 && seat === step.s);
+  }
+  byId("deed").textContent = deedOf(move);
+  byId("remark").textContent = step.t ?? (move > 0 ? "Part of the opening, which neither bot chose." : "");
+  byId("grade").textContent = step.g ?? "";
+  byId("play").textContent = viewer.playing ? "Pause" : "Play";
+  byId("seek").value = move;
+  byId("moves").querySelector("[aria-current]")?.removeAttribute("aria-current");
+  byId("moves").children[move - 1]?.firstChild.setAttribute("aria-current", "step");
+  drawValues();
+
+  const settle = () => {
+    drawBoard(step.b, marksOf(move));
+    if (viewer.playing) viewer.timer = setTimeout(showMove, 700, move + 1, true);
+  };
+  if (animated && wanted === move && step.p && !stillness.matches) animate(move, settle);
+  else settle();
+}
+
+/** Plots the game's exact value for the first seat, wherever it is known. */
+function drawValues() {
+  const known = viewer.steps.flatMap((step, move) => (step.v === undefined ? [] : [{ move, value: step.v, grade: step.g }]));
+  byId("values").hidden = known.length === 0;
+  const reach = Math.max(4, ...known.map(({ value }) => Math.abs(value)));
+  const x = (move) => 40 + (650 * move) / Math.max(1, viewer.steps.length - 1);
+  const y = (value) => 55 - (46 * value) / reach;
+  const line = (kind, x1, y1, x2, y2) => svg("line", { class: kind, x1, y1, x2, y2 });
+  const path = known.map(({ move, value }, index) => `${known[index - 1]?.move === move - 1 ? "L" : "M"}${x(move)} ${y(value)}`);
+  byId("plot").replaceChildren();
+  fill(byId("plot"), { viewBox: "0 0 700 110" }, [
+    ...[reach, 0, -reach].flatMap((value) => [
+      line("axis", 40, y(value), 690, y(value)), svg("text", { x: 32, y: y(value) }, value > 0 ? `+${value}` : value)]),
+    line("now", x(viewer.move), 4, x(viewer.move), 106),
+    svg("path", { class: "value", d: path.join("") }),
+    ...known.filter(({ grade }) => grade).map(({ move, value, grade }) =>
+      svg("a", { href: `#game=${viewer.game.number}&move=${move}`, tabindex: -1 },
+        svg("circle", { class: "mistake", cx: x(move), cy: y(value), r: 4 }, svg("title", {}, grade)))),
+  ]);
+  const now = viewer.steps[viewer.move].v;
+  byId("plot-title").textContent = `The final margin for ${nameOf(0)} under perfect play from each move`
+    + `${now === undefined ? "" : `, now ${now > 0 ? "+" : ""}${now}`}. Dots mark the moves that lost seeds.`;
+}
+
+function resultOf({ result, reason, stores }) {
+  if (result === null) return "Neither bot could play.";
+  if (result === 1) return `Drawn, ${stores.join("–")}.`;
+  const winner = result === 2 ? 0 : 1;
+  return reason === "finished"
+    ? `${nameOf(winner)} won, ${stores[winner]}–${stores[1 - winner]}.`
+    : `${nameOf(winner)} won by forfeit (${reason}).`;
+}
+
+function evidenceOf({ seat, reason, message, sent, stderr }) {
+  const quote = (label, text) => (text ? [html("p", { class: "faint" }, label), html("pre", {}, text)] : []);
+  return html("div", { class: "forfeit" },
+    html("p", {}, html("b", {}, `${nameOf(seat === "first" ? 0 : 1)}, ${reason}: `), message),
+    ...quote("It was sent", sent), ...quote("Its last output", stderr));
+}
+
+function moveLink(step, index) {
+  const kinds = [step.s && "second", !step.t && "opening", step.g && "mistake"].filter(Boolean).join(" ");
+  const link = { href: `#game=${viewer.game.number}&move=${index + 1}`, class: kinds, title: deedOf(index + 1), tabindex: -1 };
+  return html("li", {}, html("a", link, `${step.p || "swap"}${step.c ? "×" : ""}${step.g ? "?" : ""}`));
+}
+
+function openGame(number, move) {
+  const [game, replay] = [games.find((listed) => listed.number === number), data.replays[number]];
+  Object.assign(viewer, { game, steps: replay?.steps ?? [], playing: false });
+  byId("replay-title").textContent = `Game ${number}${game ? `: ${nameOf(0)} against ${nameOf(1)}` : ""}`;
+  byId("replay-result").textContent = game ? resultOf(game) : "";
+  byId("viewer").hidden = !replay;
+  byId("evidence").replaceChildren(...(replay ? (replay.forfeits ?? []).map(evidenceOf) : [
+    html("p", { class: "note" }, "This page does not hold that replay. To write it:"),
+    html("pre", {}, `${data.command} ${number} --html game.html`)]));
+  if (!dialog.open) dialog.showModal();
+  if (!replay) return;
+  byId("seek").max = viewer.steps.length - 1;
+  byId("moves").replaceChildren(...viewer.steps.slice(1).map(moveLink));
+  showMove(move);
+}
+
+function togglePlay() {
+  viewer.playing = !viewer.playing;
+  if (viewer.playing) showMove(viewer.move % (viewer.steps.length - 1 || 1) + 1, true);
+  else showMove(viewer.move);
+}
+
+function stepForward() {
+  viewer.playing = false;
+  showMove(viewer.move + 1, true);
+}
+
+const actions = {
+  first: ["Home", () => showMove(0)],
+  back: ["ArrowLeft", () => showMove(viewer.move - 1)],
+  play: [" ", togglePlay],
+  forward: ["ArrowRight", stepForward],
+  last: ["End", () => showMove(Infinity)],
+};
+for (const [id, [key, act]] of Object.entries(actions)) {
+  byId(id).addEventListener("click", act);
+  addEventListener("keydown", (event) => {
+    const isTaken = event.altKey || event.ctrlKey || event.metaKey || (key === " " && event.target.closest("button"));
+    if (event.key !== key || isTaken || !dialog.open || viewer.steps.length === 0) return;
+    event.preventDefault();
+    act();
+  });
+}
+byId("seek").addEventListener("input", (event) => showMove(Number(event.target.value)));
+byId("close").addEventListener("click", () => dialog.close());
+dialog.addEventListener("close", () => {
+  if (dialog.open) return;
+  clearTimeout(viewer.timer);
+  if (location.hash.startsWith("#game=")) history.replaceState(null, "", `#${chosenFilter().toString() || "games"}`);
+});
+
+onAddress((address) => {
+  const whole = (name) => Math.trunc(Number(address.get(name))) || 0;
+  if (address.has("game")) openGame(whole("game"), whole("move"));
+  else if (dialog.open) dialog.close();
+});
+if (games.length === 1 && !byId("standings") && !location.hash) openGame(games[0].number, 0);
