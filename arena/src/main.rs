@@ -1,12 +1,16 @@
 //! `arena`: the referee's side of the pipe. `docs/architecture.md` shows how the modules fit.
 #![cfg_attr(fuzzing, no_main)]
 
+mod advantage;
+mod analysis;
 mod cli;
 mod config;
 mod files;
+mod foreign;
 mod game_lists;
 mod input;
 mod journal;
+mod position_lists;
 mod process;
 mod referee;
 mod report;
@@ -15,6 +19,7 @@ mod schedule;
 mod stats;
 mod text;
 mod tournament;
+mod venue;
 
 fn main() -> std::process::ExitCode {
     cli::main()

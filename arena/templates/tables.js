@@ -2,7 +2,7 @@
 
 function sortKey(cell) {
   if (cell.classList.contains("word")) return cell.textContent;
-  return Number(cell.dataset.key ?? cell.textContent.replace(/[^-\d.]/g, ""));
+  return parseFloat(cell.dataset.key ?? cell.textContent.replace(/^[^-\d]+|,/g, "")) || 0;
 }
 
 function makeSortable(table) {

@@ -22,3 +22,5 @@ pub mod protocol;
 // A door for the `arena` binary alone. It changes without notice.
 #[doc(hidden)]
 pub mod robots;
+#[doc(hidden)]
+pub mod solver;

@@ -1,23 +1,33 @@
 //! `arena bot`
 
 use std::io::ErrorKind;
+use std::path::PathBuf;
 
 use clap::Args;
 use kalah::robots::Robot;
+use kalah::solver::Resources;
 
 use crate::input::BadInput;
+use crate::venue::Venue;
 
 /// Be a built-in robot, on stdin and stdout
 #[derive(Args)]
 pub struct Bot {
-    /// easy, normal, priorities, hard, or search:N for N from 1 to 20
+    /// easy, normal, priorities, hard, perfect, or search:N for N from 1 to 20
     #[arg(value_name = "NAME", value_parser = |name: &str| Robot::named(name).ok_or("no robot has that name"))]
     robot: Robot,
+    /// Where perfect keeps its endgame table [default: ~/.cache/kalah-arena]
+    #[arg(long, value_name = "DIR")]
+    cache: Option<PathBuf>,
 }
 
 impl Bot {
     pub fn run(self) -> anyhow::Result<()> {
-        match kalah::protocol::serve(self.robot.strategy()) {
+        let resources = match self.robot {
+            Robot::Perfect => Venue::new(None, self.cache).resources(None),
+            _ => Resources::default(),
+        };
+        match kalah::protocol::serve(self.robot.strategy(resources)) {
             Err(error) if error.kind() == ErrorKind::InvalidData => {
                 Err(BadInput::new(error).into())
             }

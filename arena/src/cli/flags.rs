@@ -8,12 +8,12 @@ use clap::{Args, value_parser};
 use kalah::game::{Board, Rules, Setup};
 
 use crate::config::{BotOptions, MAX_JOBS, MAX_PAIRS, Settings};
-use crate::tournament::{Clock, Memory, OpeningSource, Shard, Time};
+use crate::tournament::{Clock, Memory, OpeningSource, Protocol, Shard, Time};
 
 #[derive(Args, Clone, Copy)]
 #[command(next_help_heading = "The game")]
 pub struct GameFlags {
-    /// The rules: kalah, bantumi or manchester [default: kalah]
+    /// The rules: kalah, bantumi, or manchester (with 7x7 and the pie) [default: kalah]
     #[arg(long)]
     pub rules: Option<Rules>,
     /// Pits and seeds, from 1x1 to 12x12 [default: 6x4]
@@ -25,7 +25,7 @@ pub struct GameFlags {
 }
 
 #[derive(Args, Clone)]
-#[command(next_help_heading = "Limits (put NAME= before a value to set it for one bot)")]
+#[command(next_help_heading = "Bots (put NAME= before a value to set it for one bot)")]
 pub struct LimitFlags {
     /// The most that one move may take [default: 1s, unless there is a clock]
     #[arg(long, value_name = "TIME")]
@@ -39,6 +39,9 @@ pub struct LimitFlags {
     /// The resident memory of all a bot's processes [default: 1GB]
     #[arg(long, value_name = "SIZE")]
     memory: Vec<ForBot<Memory>>,
+    /// What a bot speaks: arena, manchester or kgp [default: arena]
+    #[arg(long)]
+    protocol: Vec<ForBot<Protocol>>,
     /// Start a new process for every game
     #[arg(long)]
     fresh: bool,
@@ -65,6 +68,9 @@ pub struct RunFlags {
     /// The results folder; the same command with the same folder resumes [default: results/DATE]
     #[arg(long, value_name = "DIR")]
     pub out: Option<PathBuf>,
+    /// Where endgame tables are kept [default: ~/.cache/kalah-arena]
+    #[arg(long, value_name = "DIR")]
+    pub cache: Option<PathBuf>,
 }
 
 /// All that `run`, `match` and `course` share.
@@ -72,7 +78,7 @@ pub struct RunFlags {
 pub struct TournamentFlags {
     #[command(flatten)]
     pub game: GameFlags,
-    /// Where games begin: start, random:TURNS or a file [default: random:4, or start with --pie]
+    /// Where games begin: start, random:TURNS, balanced or a file [default: random:4, or start with --pie]
     #[arg(long)]
     openings: Option<OpeningSource>,
     #[command(flatten)]
@@ -149,6 +155,7 @@ impl LimitFlags {
             sort_out(self.start_time, settings, |options| &mut options.start_time)
         );
         set!(settings.memory, sort_out(self.memory, settings, |options| &mut options.memory));
+        set!(settings.protocol, sort_out(self.protocol, settings, |options| &mut options.protocol));
         set!(settings.fresh, self.fresh.then_some(true));
         set!(settings.sandbox, (self.sandbox || self.no_sandbox).then_some(self.sandbox));
     }
@@ -160,6 +167,7 @@ impl RunFlags {
         set!(settings.rng_seed, self.rng_seed);
         set!(settings.jobs, self.jobs);
         set!(settings.out, self.out);
+        set!(settings.cache, self.cache);
     }
 }
 

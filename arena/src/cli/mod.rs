@@ -1,15 +1,20 @@
 //! The command line: a file for each command, and the only place that prints.
 
+mod advantage;
+mod analyze;
 mod bot;
 mod exit;
 mod flags;
 mod matches;
+mod openings;
 mod output;
 mod rate;
 mod replay;
 mod report;
 mod run;
 mod session;
+mod solve;
+mod solving;
 
 use std::process::ExitCode;
 
@@ -36,6 +41,10 @@ bot.toml. Put NAME= in front to name it.";
 enum Command {
     Run(run::Run),
     Match(matches::Match),
+    Advantage(advantage::Advantage),
+    Solve(solve::Solve),
+    Analyze(analyze::Analyze),
+    Openings(openings::Openings),
     Report(report::ReportCommand),
     Replay(replay::ReplayCommand),
     Rate(rate::Rate),
@@ -54,6 +63,10 @@ pub fn main() -> ExitCode {
     exit::status_of(match Cli::parse().command {
         Command::Run(command) => command.run(),
         Command::Match(command) => command.run(),
+        Command::Advantage(command) => command.run(),
+        Command::Solve(command) => command.run(),
+        Command::Analyze(command) => command.run(),
+        Command::Openings(command) => command.run(),
         Command::Report(command) => command.run(),
         Command::Replay(command) => command.run(),
         Command::Rate(command) => command.run(),

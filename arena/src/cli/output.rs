@@ -35,45 +35,58 @@ pub struct Meter {
 }
 
 impl Meter {
+    /// Counts things of some `unit`.
     pub fn new(unit: &'static str) -> Self {
-        let style =
-            ProgressStyle::with_template("{bar:24} {wide_msg}").expect("the template is valid");
+        Self::styled(unit, "{bar:24} {wide_msg}")
+    }
+
+    /// For a job whose end is not known.
+    pub fn status() -> Self {
+        Self::styled("", "{elapsed_precise} {wide_msg}")
+    }
+
+    fn styled(unit: &'static str, template: &str) -> Self {
+        let style = ProgressStyle::with_template(template).expect("the template is valid");
         let bar = io::stderr().is_terminal().then(|| ProgressBar::new(1).with_style(style));
         Self { unit, bar, start: Instant::now(), shown: Instant::now() }
     }
 
     /// `detail` is asked for only when something is shown.
     pub fn show(&mut self, done: u64, total: u64, detail: impl FnOnce() -> String) {
-        let (now, elapsed) = (Instant::now(), self.start.elapsed());
-        // Plain lines grow rarer, so that a night's log stays short.
-        let pause = if self.bar.is_some() {
-            Duration::from_millis(100)
-        } else {
-            (elapsed / 5).clamp(Duration::from_secs(1), Duration::from_secs(300))
-        };
-        if now < self.shown + pause {
-            return;
-        }
-        self.shown = now;
-        let left = (done > 0).then(|| {
+        let (unit, start, bar) = (self.unit, self.start, self.bar.clone());
+        self.say(|| {
+            bar.inspect(|bar| bar.update(|state| (state.set_len(total), state.set_pos(done)).0));
+            let left = |done: f64| {
+                start.elapsed().mul_f64(total.saturating_sub(done as u64) as f64 / done)
+            };
+            let left =
+                (done > 0).then(|| format!(", {} left", FormattedDuration(left(done as f64))));
             format!(
-                ", {} left",
-                FormattedDuration(elapsed.mul_f64(total.saturating_sub(done) as f64 / done as f64))
+                "{} of {}{}{}",
+                text::number(done),
+                text::count(total, unit),
+                left.unwrap_or_default(),
+                detail()
             )
         });
-        let line = format!(
-            "{} of {}{}{}",
-            text::number(done),
-            text::count(total, self.unit),
-            left.unwrap_or_default(),
-            detail()
-        );
-        match &self.bar {
-            Some(bar) => {
-                bar.update(|state| (state.set_len(total), state.set_pos(done)).0);
-                bar.set_message(line);
+    }
+
+    /// Shows a line, unless one was shown a moment ago.
+    pub fn say(&mut self, line: impl FnOnce() -> String) {
+        let now = Instant::now();
+        let pause = match self.bar {
+            Some(_) => Duration::from_millis(100),
+            // Plain lines grow rarer, so that a night's log stays short.
+            None => {
+                ((now - self.start) / 5).clamp(Duration::from_secs(1), Duration::from_secs(300))
             }
-            None => tell(line),
+        };
+        if now >= self.shown + pause {
+            self.shown = now;
+            match &self.bar {
+                Some(bar) => bar.set_message(text::harmless(&line())),
+                None => tell(line()),
+            }
         }
     }
 }

@@ -10,12 +10,14 @@ use kalah::game::{BySeat, Seat};
 use kalah::protocol::Outcome;
 
 use super::output;
+use crate::analysis::Analysis;
 use crate::input::BadInput;
 use crate::journal::{Played, Results};
 use crate::report::{self, Replay, Report, board};
 use crate::runner::{self, Direction, Field, Interrupt};
 use crate::text;
 use crate::tournament::Bot;
+use crate::venue::Venue;
 
 /// Step through one recorded game, write it as a page, or have its bots play it again
 #[derive(Args)]
@@ -56,15 +58,16 @@ impl ReplayCommand {
         if self.wire {
             return play_again(&results, game);
         }
-        let Some(path) = &self.html else { return step_through(&results, game) };
-        report::single_game_page(&Report::new(&results), game, path)?;
+        let analysis = Analysis::load(&results)?;
+        let Some(path) = &self.html else { return step_through(&results, &analysis, game) };
+        report::single_game_page(&Report::new(&results, &analysis), game, path)?;
         output::print(format!("Open {}\n", path.display()))
     }
 }
 
 /// Shows one move at a time to a person, or all of them to a pipe.
-fn step_through(results: &Results, game: &Played) -> anyhow::Result<()> {
-    let replay = Replay::of(results, game)?;
+fn step_through(results: &Results, analysis: &Analysis, game: &Played) -> anyhow::Result<()> {
+    let replay = Replay::of(results, analysis, game)?;
     let names =
         BySeat::from_fn(|seat| results.tournament().bots[game.fixture.bot(seat)].name.as_str());
     let (last, is_live) =
@@ -82,7 +85,8 @@ fn step_through(results: &Results, game: &Played) -> anyhow::Result<()> {
         let caption = if number == 0 {
             "The start position".to_owned()
         } else {
-            format!("{number}. {} {} ({remark})", names[step.mover()], step.deed())
+            let grade = step.grade.as_ref().map(|grade| format!("\n{grade}")).unwrap_or_default();
+            format!("{number}. {} {} ({remark}){grade}", names[step.mover()], step.deed())
         };
         output::print(format!(
             "\n{caption}\n{}\n",
@@ -133,7 +137,8 @@ fn play_again(results: &Results, game: &Played) -> anyhow::Result<()> {
             ))
             .ok();
     };
-    let mut field = Field::new(results.tournament(), std::slice::from_ref(&results.folder));
+    let venue = Venue { private: vec![results.folder.clone()], ..Venue::new(None, None) };
+    let mut field = Field::new(results.tournament(), &venue);
     field.tap = Some(&tap);
     let (mut again, mut printed) = (None, Ok(()));
     runner::play(&field, std::iter::once(game.fixture), 1, |finished| {

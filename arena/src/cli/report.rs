@@ -5,6 +5,8 @@ use std::path::{Path, PathBuf};
 use clap::Args;
 
 use super::output;
+use crate::advantage::Study;
+use crate::analysis::Analysis;
 use crate::journal::Results;
 use crate::report::{Report, terminal};
 
@@ -19,15 +21,24 @@ pub struct ReportCommand {
 
 impl ReportCommand {
     pub fn run(self) -> anyhow::Result<()> {
-        write_and_print(&self.folder, false)
+        match Study::read(&self.folder)? {
+            Some(study) => super::advantage::write_and_print(&study, &self.folder, false),
+            None => write_and_print(&self.folder, false),
+        }
     }
 }
 
 pub fn write_and_print(folder: &Path, json: bool) -> anyhow::Result<()> {
     let results = Results::load(folder)?;
-    let report = Report::new(&results);
+    let analysis = Analysis::load(&results)?;
+    let report = Report::new(&results, &analysis);
     output::print(if json { report.summary.json() } else { terminal::whole(&report)? })?;
     report.write()?;
+    show_place(folder, json)
+}
+
+/// Says where the files are, without spoiling JSON on stdout.
+pub fn show_place(folder: &Path, json: bool) -> anyhow::Result<()> {
     let place = format!(
         "\nTables and charts are in {}. Open {}",
         folder.display(),

@@ -3,13 +3,18 @@
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
+use kalah::robots::{Perfect, Robot};
+use kalah::solver::Watch;
+
 use super::output::{self, Meter};
+use super::solving;
 use crate::config::{self, Purpose, Settings};
 use crate::input::BadInput;
 use crate::journal::{self, Header, Journal};
 use crate::runner::{self, Interrupt};
 use crate::text;
 use crate::tournament::Tournament;
+use crate::venue::Venue;
 
 /// A results folder that this arena alone is writing to.
 pub struct Session {
@@ -24,7 +29,7 @@ pub fn conduct(settings: &Settings, purpose: Purpose, json: bool) -> anyhow::Res
     let mut session = Session::begin(settings.out.as_deref(), resolve)?;
     output::tell(session.announcement());
     let interrupt = Interrupt::listen()?;
-    session.play(settings, &interrupt)?;
+    session.play(&settings.venue(), &interrupt)?;
     super::report::write_and_print(&session.folder, json)?;
     stop_if_interrupted(&interrupt, settings, &session.folder)
 }
@@ -42,6 +47,21 @@ pub fn stop_if_interrupted(
             shell_words::join(command_line().into_iter().chain(out.into_iter().flatten()));
         output::tell(format!("Interrupted. To resume:\n  {command}"));
     })?)
+}
+
+/// Builds the table of `perfect` on all cores, if it plays, so that its processes only load it.
+pub fn prepare_perfect(
+    tournament: &Tournament,
+    venue: &Venue,
+    interrupt: &Interrupt,
+) -> anyhow::Result<()> {
+    if tournament.bots.iter().any(|bot| bot.robot() == Some(Robot::Perfect)) {
+        let watch = Watch::default();
+        solving::watched(&watch, interrupt, || {
+            Perfect::new(tournament.setup, &venue.resources(None), &watch)
+        })?;
+    }
+    Ok(())
 }
 
 pub fn command_line() -> Vec<String> {
@@ -115,30 +135,23 @@ impl Session {
     }
 
     /// Plays the games that the journal lacks.
-    pub fn play(&mut self, settings: &Settings, interrupt: &Interrupt) -> anyhow::Result<()> {
+    pub fn play(&mut self, venue: &Venue, interrupt: &Interrupt) -> anyhow::Result<()> {
+        prepare_perfect(self.tournament(), venue, interrupt)?;
         let (mut meter, mut has_begun) = (Meter::new("game"), false);
-        runner::play_missing(
-            &mut self.journal,
-            &self.folder,
-            &settings.private_paths(),
-            settings.jobs(),
-            interrupt,
-            |progress| {
-                if !std::mem::replace(&mut has_begun, true) && progress.earlier > 0 {
-                    let (earlier, left) =
-                        (text::count(progress.earlier, "game"), text::number(progress.to_play));
-                    output::tell(format!("Resuming: {earlier} played already, {left} to play."));
-                }
-                meter.show(progress.played, progress.to_play, || {
-                    let forfeits = (progress.forfeits > 0)
-                        .then(|| format!(", {}", text::count(progress.forfeits, "forfeit")));
-                    let llr = progress
-                        .llr
-                        .map(|llr| format!(", or less if the test decides (LLR {llr:.2})"));
-                    llr.unwrap_or_default() + &forfeits.unwrap_or_default()
-                });
-            },
-        )?;
+        runner::play_missing(&mut self.journal, &self.folder, venue, interrupt, |progress| {
+            if !std::mem::replace(&mut has_begun, true) && progress.earlier > 0 {
+                let (earlier, left) =
+                    (text::count(progress.earlier, "game"), text::number(progress.to_play));
+                output::tell(format!("Resuming: {earlier} played already, {left} to play."));
+            }
+            meter.show(progress.played, progress.to_play, || {
+                let forfeits = (progress.forfeits > 0)
+                    .then(|| format!(", {}", text::count(progress.forfeits, "forfeit")));
+                let llr =
+                    progress.llr.map(|llr| format!(", or less if the test decides (LLR {llr:.2})"));
+                llr.unwrap_or_default() + &forfeits.unwrap_or_default()
+            });
+        })?;
         Ok(())
     }
 }

@@ -14,7 +14,7 @@ use crate::files::{self, FileError};
 use crate::input::{BadInput, TextFile};
 use crate::process::sandbox::Sandbox;
 use crate::process::{Batch, Order, run_batch};
-use crate::tournament::{BotId, Command, Memory};
+use crate::tournament::{BotId, Command, Memory, Protocol};
 
 pub const MANIFEST: &str = "bot.toml";
 /// Holds the id of the sources that were last built.
@@ -29,6 +29,7 @@ struct Manifest {
     name: Option<String>,
     build: Option<String>,
     run: String,
+    protocol: Option<Protocol>,
     sources: Option<Vec<String>>,
     #[serde(default)]
     env: BTreeMap<String, String>,
@@ -39,6 +40,7 @@ pub struct BotFolder {
     pub name: Option<String>,
     pub run: Command,
     pub id: BotId,
+    pub protocol: Option<Protocol>,
     build: Option<Command>,
 }
 
@@ -69,6 +71,7 @@ impl BotFolder {
                 folder: folder.clone(),
                 env: manifest.env.clone(),
                 owns: vec![folder.clone()],
+                protocol: Protocol::Arena,
             })
         };
         let run = command("run", &manifest.run)?;
@@ -94,7 +97,7 @@ impl BotFolder {
         let id = BotId::of(
             [sources::identify(&run, &files)?.to_string()].into_iter().chain(build_words),
         );
-        Ok(Self { name: manifest.name, run, id, build })
+        Ok(Self { name: manifest.name, run, id, protocol: manifest.protocol, build })
     }
 
     pub fn needs_build(&self) -> bool {

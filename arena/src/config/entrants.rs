@@ -6,11 +6,11 @@ use std::path::{Path, PathBuf};
 use kalah::robots::Robot;
 
 use super::bot_folder::{BotFolder, MANIFEST};
-use super::{BotEntry, ConfigError, Settings, find_bot, preflight, sources};
+use super::{BotEntry, BotOptions, ConfigError, Settings, find_bot, preflight, sources};
 use crate::input::BadInput;
 use crate::process::sandbox::Sandbox;
 use crate::text;
-use crate::tournament::{Bot, BotId, Command, Layers, MAX_BOTS, Program};
+use crate::tournament::{Bot, BotId, Command, Layers, Limits, MAX_BOTS, Program, Protocol};
 
 const MAX_NAME: usize = 100;
 
@@ -43,7 +43,7 @@ pub(super) fn resolve(
     }
     let owned =
         entrants.iter().filter_map(Entrant::command).flat_map(|command| command.owns.clone());
-    let sandbox = layers.map(|layers| Sandbox::new(layers, owned.chain(settings.private_paths())));
+    let sandbox = layers.map(|layers| Sandbox::new(layers, owned.chain(settings.venue().hidden())));
 
     let mut twins = HashMap::<BotId, u32>::new();
     let mut bots = Vec::new();
@@ -63,35 +63,49 @@ pub(super) fn resolve(
             .map_or(Ok(()), preflight::check)
             .map_err(|cause| entry.place.refuse(cause))?;
 
-        let earlier_twins = *twins.entry(entrant.id).and_modify(|count| *count += 1).or_default();
-        let id = if earlier_twins == 0 {
-            entrant.id
-        } else {
-            BotId::of([entrant.id.to_string(), earlier_twins.to_string()])
-        };
         let by_flag = settings.options_by_name.get(&name).copied().unwrap_or_default();
-        let options = by_flag.or(entry.options).or(settings.defaults());
-        bots.push(Bot {
-            name,
-            id,
-            program: entrant.program,
-            limits: options.limits(),
-            fresh: options.fresh.unwrap_or(false),
-        });
+        let own = BotOptions {
+            protocol: entrant.folder.as_ref().and_then(|folder| folder.protocol),
+            ..BotOptions::default()
+        };
+        let options = by_flag.or(entry.options).or(own).or(settings.defaults());
+        let mut bot = make_bot(name, entrant.id, entrant.program, options);
+        let earlier_twins = *twins.entry(bot.id).and_modify(|count| *count += 1).or_default();
+        if earlier_twins > 0 {
+            bot.id = BotId::of([bot.id.to_string(), earlier_twins.to_string()]);
+        }
+        bots.push(bot);
     }
     Ok(bots)
+}
+
+/// Gives a program its options. `perfect` keeps no limits, and a robot needs no adapter.
+pub fn make_bot(name: String, id: BotId, program: Program, options: BotOptions) -> Bot {
+    let mut bot =
+        Bot { name, id, program, limits: options.limits(), fresh: options.fresh.unwrap_or(false) };
+    if bot.robot() == Some(Robot::Perfect) {
+        (bot.limits, bot.fresh) = (Limits::NONE, false);
+    }
+    if let (Program::Command(command), Some(protocol @ (Protocol::Manchester | Protocol::Kgp))) =
+        (&mut bot.program, options.protocol)
+    {
+        command.protocol = protocol;
+        bot.id = BotId::of([id.to_string(), protocol.to_string()]);
+        bot.fresh |= protocol == Protocol::Manchester;
+    }
+    bot
+}
+
+pub fn robot_bot(robot: Robot, options: BotOptions) -> Bot {
+    let program = Program::Robot { name: robot.to_string(), version: robot.version() };
+    make_bot(robot.to_string(), BotId::of([program.to_string()]), program, options)
 }
 
 impl Entrant {
     fn new(entry: &BotEntry) -> Result<Self, BadInput> {
         if let Some(robot) = Robot::named(&entry.command) {
-            let program = Program::Robot { name: robot.to_string(), version: robot.version() };
-            return Ok(Self {
-                id: BotId::of([program.to_string()]),
-                program,
-                names: vec![robot.to_string()],
-                folder: None,
-            });
+            let Bot { id, program, .. } = robot_bot(robot, BotOptions::default());
+            return Ok(Self { id, program, names: vec![robot.to_string()], folder: None });
         }
         let folder = entry.folder()?;
         let words = preflight::split(&entry.command).map_err(|cause| entry.place.refuse(cause));
@@ -112,7 +126,7 @@ impl Entrant {
             Some(path) => Self::in_folder(entry, &path),
             None => Self::from_command(
                 entry,
-                Command { words: words?, folder, env: entry.env.clone(), owns: Vec::new() },
+                Command { words: words?, folder, env: entry.env.clone(), ..Command::default() },
             ),
         }
     }

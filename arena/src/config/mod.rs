@@ -8,11 +8,10 @@ mod preflight;
 mod settings;
 mod sources;
 
-use std::path::PathBuf;
+use kalah::game::{Rules, Setup};
+use kalah::robots::{Perfect, Robot};
 
-use kalah::game::Setup;
-use kalah::robots::Robot;
-
+pub use openings::first_turns;
 pub use settings::{BotEntry, BotOptions, MAX_JOBS, MAX_PAIRS, Settings};
 
 use crate::files::FileError;
@@ -20,10 +19,11 @@ use crate::input::BadInput;
 use crate::journal::Header;
 use crate::process::{self, ProcessError, sandbox};
 use crate::stats::Sprt;
-use crate::text;
 use crate::tournament::{Bot, Design, Tournament};
+use crate::venue::Venue;
+use crate::{foreign, text};
 
-const DEFAULT_PAIRS: u32 = 50;
+pub const DEFAULT_PAIRS: u32 = 50;
 
 #[derive(Debug, thiserror::Error)]
 pub enum ConfigError {
@@ -55,8 +55,7 @@ pub fn resolve(
     let rng_seed = rng_seed(settings, latest)?;
     let sprt = if let Purpose::Match(sprt) = purpose { sprt } else { None };
     sprt.map_or(Ok(()), Sprt::check).map_err(BadInput::new)?;
-    let (openings, pairs) =
-        openings::resolve(settings, setup, rng_seed, sprt.is_some(), latest, notify)?;
+    let (openings, pairs) = openings::resolve(settings, purpose, rng_seed, latest, notify)?;
     let sandbox = settings.sandbox.unwrap_or(false).then(sandbox::probe).transpose()?;
     if !process::WATCHES_MEMORY {
         notify("Memory limits need Linux, and are not enforced here.".to_owned());
@@ -82,8 +81,19 @@ pub fn resolve(
     let tournament =
         Tournament { setup, rng_seed, pairs, design, limits, sandbox, shard, bots, openings };
     tournament.check().map_err(|cause| settings.refuse("pairs", cause))?;
-    continuity::check(&tournament, earlier).map_err(BadInput::new)?;
-    Ok(tournament)
+    Ok(go_on_from(earlier, tournament)?)
+}
+
+/// Checks that a tournament's bots can play it, and that its games can join those of `earlier`.
+pub fn go_on_from(earlier: &[Header], tournament: Tournament) -> Result<Tournament, BadInput> {
+    let has_perfect = tournament.bots.iter().any(|bot| bot.robot() == Some(Robot::Perfect));
+    let checks = [
+        tournament.check(),
+        if has_perfect { Perfect::check(tournament.setup) } else { Ok(()) },
+        foreign::check(&tournament),
+        continuity::check(&tournament, earlier),
+    ];
+    checks.into_iter().collect::<Result<(), _>>().map(|()| tournament).map_err(BadInput::new)
 }
 
 fn rng_seed(settings: &Settings, latest: Option<&Tournament>) -> Result<u64, ConfigError> {
@@ -92,12 +102,12 @@ fn rng_seed(settings: &Settings, latest: Option<&Tournament>) -> Result<u64, Con
             .refuse("shard", "a shard needs --rng-seed and --out, so that all shards agree")
             .into());
     }
-    match settings.rng_seed.or(latest.map(|latest| latest.rng_seed)) {
-        Some(rng_seed) => Ok(rng_seed),
-        None => Ok(u64::from(
-            getrandom::u32().map_err(|error| ProcessError::Keeper(error.to_string()))? >> 1,
-        )),
-    }
+    settings.rng_seed.or(latest.map(|latest| latest.rng_seed)).map_or_else(draw_rng_seed, Ok)
+}
+
+pub fn draw_rng_seed() -> Result<u64, ConfigError> {
+    let drawn = getrandom::u32().map_err(|error| ProcessError::Keeper(error.to_string()))?;
+    Ok(u64::from(drawn >> 1))
 }
 
 fn gauntlet(settings: &Settings, bots: &[Bot]) -> Result<Design, BadInput> {
@@ -125,20 +135,18 @@ pub fn find_bot(name: &str, names: &[&str]) -> Result<usize, String> {
 }
 
 impl Settings {
+    /// The `manchester` rules bring their own board and the pie, unless those are given.
     pub fn setup(&self) -> Setup {
-        Setup::new(self.rules.unwrap_or_default(), self.board.unwrap_or_default())
-            .with_pie(self.pie.unwrap_or(false))
+        let rules = self.rules.unwrap_or_default();
+        let usual =
+            if rules == Rules::Manchester { foreign::manchester_setup() } else { Setup::default() };
+        Setup::new(rules, self.board.unwrap_or(usual.board)).with_pie(self.pie.unwrap_or(usual.pie))
     }
 
-    pub fn jobs(&self) -> usize {
-        self.jobs.map_or_else(
-            || std::thread::available_parallelism().map_or(1, usize::from),
-            |jobs| jobs as usize,
-        )
-    }
-
-    /// What a sandbox hides besides the other bots: this run's results and the usual place for others.
-    pub fn private_paths(&self) -> Vec<PathBuf> {
-        self.out.iter().chain(&self.file).cloned().chain(["results".into()]).collect()
+    /// A sandbox hides this run's results and tournament file, and the usual place for other results.
+    pub fn venue(&self) -> Venue {
+        let private =
+            self.out.iter().chain(&self.file).cloned().chain(["results".into()]).collect();
+        Venue { private, ..Venue::new(self.jobs, self.cache.clone()) }
     }
 }

@@ -2,9 +2,12 @@
 
 use std::collections::HashSet;
 
-use kalah::game::{Game, Moves, Setup};
+use kalah::game::{Board, Game, Moves, Rules, Setup};
+use rand::SeedableRng;
+use rand::rngs::ChaCha8Rng;
+use rand::seq::SliceRandom;
 
-use super::{DEFAULT_PAIRS, Settings};
+use super::{DEFAULT_PAIRS, Purpose, Settings};
 use crate::input::{BadInput, TextFile};
 use crate::schedule::random_openings;
 use crate::text;
@@ -14,38 +17,46 @@ const MAX_OPENINGS: u32 = 100_000;
 /// How many openings a sequential test may use when `--pairs` does not say.
 const SPRT_OPENINGS: u32 = 20_000;
 
-/// The openings, and how many pairs each pairing plays. A test that is `sequential` repeats none.
+/// The openings, and how many pairs each pairing plays. A sequential test repeats none.
 pub(super) fn resolve(
     settings: &Settings,
-    setup: Setup,
+    purpose: Purpose,
     rng_seed: u64,
-    sequential: bool,
     latest: Option<&Tournament>,
     notify: &mut dyn FnMut(String),
 ) -> Result<(Openings, u32), BadInput> {
+    let (setup, sequential) = (settings.setup(), matches!(purpose, Purpose::Match(Some(_))));
     let usual = if setup.pie { OpeningSource::Start } else { OpeningSource::Random(4) };
+    // What an earlier run drew stays, even if this release would draw otherwise.
+    let with_earlier = |source: &OpeningSource, fresh: Vec<Moves>| {
+        let drawn =
+            latest.filter(|latest| latest.setup == setup && latest.openings.source == *source);
+        distinct(
+            setup,
+            drawn.into_iter().flat_map(|latest| latest.openings.list.clone()).chain(fresh),
+        )
+    };
     let source = settings.openings.clone().unwrap_or(usual);
     let pairs = settings.pairs.unwrap_or(if sequential { SPRT_OPENINGS } else { DEFAULT_PAIRS });
     let wanted = pairs.min(MAX_OPENINGS) as usize;
     let mut list = match &source {
         OpeningSource::Start => vec![Moves::default()],
-        OpeningSource::Random(2..) if setup.pie => {
+        OpeningSource::Random(2..) | OpeningSource::Balanced if setup.pie => {
             return Err(settings.refuse("openings", HIDES_THE_PIE));
         }
         OpeningSource::Random(turns) => {
-            let fresh = random_openings(setup, (*turns).into(), wanted, rng_seed);
-            // What an earlier run drew stays, even if this release would draw otherwise.
-            let drawn =
-                latest.filter(|latest| latest.setup == setup && latest.openings.source == source);
-            distinct(
-                setup,
-                drawn.into_iter().flat_map(|latest| latest.openings.list.clone()).chain(fresh),
-            )
+            with_earlier(&source, random_openings(setup, (*turns).into(), wanted, rng_seed))
+        }
+        OpeningSource::Balanced => {
+            let cause = "balanced openings come with the arena for kalah and bantumi on 6x4. `arena openings` makes a file of them for other games.";
+            let mut list = balanced(setup).ok_or_else(|| settings.refuse("openings", cause))?;
+            list.shuffle(&mut ChaCha8Rng::seed_from_u64(rng_seed));
+            with_earlier(&source, list)
         }
         OpeningSource::File(path) if !path.exists() => {
-            let hint = text::suggestion(&path.to_string_lossy(), ["start", "random:4"]);
+            let hint = text::suggestion(&path.to_string_lossy(), ["start", "random:4", "balanced"]);
             let cause = format!(
-                "the openings `{source}` are not start, random:TURNS or a file that exists.{hint}"
+                "the openings `{source}` are not start, random:TURNS, balanced or a file that exists.{hint}"
             );
             return Err(settings.refuse("openings", cause));
         }
@@ -82,6 +93,24 @@ pub(super) fn resolve(
 
 const HIDES_THE_PIE: &str =
     "with the pie rule an opening can be one turn at most, or it would hide the choice to swap";
+
+/// Up to `most` of the possible first turns, or the start position if no game outlasts one.
+pub fn first_turns(setup: Setup, most: u32, rng_seed: u64) -> Openings {
+    let mut list = random_openings(setup, 1, most as usize, rng_seed);
+    list.extend(list.is_empty().then(Moves::default));
+    Openings { source: OpeningSource::Random(1), list }
+}
+
+/// The openings that `arena openings` has proved for this game, if any.
+fn balanced(setup: Setup) -> Option<Vec<Moves>> {
+    let text = match setup.rules {
+        _ if setup.board != Board::default() || setup.pie => return None,
+        Rules::Kalah => include_str!("../../data/balanced-kalah.txt"),
+        Rules::Bantumi => include_str!("../../data/balanced-bantumi.txt"),
+        _ => return None,
+    };
+    parse(&TextFile { path: "balanced".into(), text: text.to_owned() }, setup).ok()
+}
 
 /// Keeps the first opening that leads to each position.
 fn distinct(setup: Setup, openings: impl Iterator<Item = Moves>) -> Vec<Moves> {

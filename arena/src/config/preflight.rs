@@ -70,10 +70,10 @@ fn not_found(command: &Command) -> String {
         );
     }
     let robots = Robot::LADDER.map(|robot| robot.to_string());
-    let hint = text::suggestion(&word, robots.iter().map(String::as_str));
+    let hint = text::suggestion(&word, robots.iter().map(String::as_str).chain(["perfect"]));
     let (robots, deepest) = (robots.join(", "), Robot::MAX_DEPTH);
     format!(
-        "`{word}` is not a robot, a folder or a program on the PATH.{hint} The robots are {robots} and search:1 to search:{deepest}."
+        "`{word}` is not a robot, a folder or a program on the PATH.{hint} The robots are {robots}, perfect and search:1 to search:{deepest}."
     )
 }
 

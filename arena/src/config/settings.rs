@@ -13,7 +13,7 @@ use toml::Spanned;
 use crate::files;
 use crate::input::{BadInput, Place, TextFile};
 use crate::text;
-use crate::tournament::{Clock, Limits, Memory, OpeningSource, Shard, Time};
+use crate::tournament::{Clock, Limits, Memory, OpeningSource, Protocol, Shard, Time};
 
 pub const MAX_PAIRS: u32 = 10_000_000;
 pub const MAX_JOBS: u32 = 1_024;
@@ -50,6 +50,8 @@ pub struct Settings {
     no_sandbox: Option<bool>,
     pub shard: Option<Shard>,
     pub out: Option<PathBuf>,
+    pub cache: Option<PathBuf>,
+    pub protocol: Option<Protocol>,
 
     #[serde(skip)]
     pub bots: Vec<BotEntry>,
@@ -86,6 +88,7 @@ pub struct BotOptions {
     pub start_time: Option<Time>,
     pub memory: Option<Memory>,
     pub fresh: Option<bool>,
+    pub protocol: Option<Protocol>,
 }
 
 impl Settings {
@@ -117,6 +120,7 @@ impl Settings {
         }
         settings.sandbox = settings.sandbox.or(settings.no_sandbox.map(|off| !off));
         settings.out = settings.out.map(|out| base.join(out));
+        settings.cache = settings.cache.map(|cache| base.join(cache));
         if let Some(OpeningSource::File(path)) = &mut settings.openings {
             *path = base.join(&path);
         }
@@ -130,8 +134,8 @@ impl Settings {
 
     /// The options of every bot that has none of its own.
     pub fn defaults(&self) -> BotOptions {
-        let &Self { move_time, clock, start_time, memory, fresh, .. } = self;
-        BotOptions { move_time, clock, start_time, memory, fresh }
+        let &Self { move_time, clock, start_time, memory, fresh, protocol, .. } = self;
+        BotOptions { move_time, clock, start_time, memory, fresh, protocol }
     }
 
     /// Refuses the value of `key`, with its line if it came from the file.
@@ -188,6 +192,7 @@ impl BotOptions {
             start_time: self.start_time.or(fallback.start_time),
             memory: self.memory.or(fallback.memory),
             fresh: self.fresh.or(fallback.fresh),
+            protocol: self.protocol.or(fallback.protocol),
         }
     }
 
@@ -221,6 +226,7 @@ struct BotTable {
     start_time: Option<Time>,
     memory: Option<Memory>,
     fresh: Option<bool>,
+    protocol: Option<Protocol>,
 }
 
 impl<'de> Deserialize<'de> for WrittenBot {
@@ -244,12 +250,22 @@ impl<'de> Visitor<'de> for BotVisitor {
     }
 
     fn visit_map<M: MapAccess<'de>>(self, map: M) -> Result<BotEntry, M::Error> {
-        let BotTable { name, command, folder, env, move_time, clock, start_time, memory, fresh } =
-            Deserialize::deserialize(de::value::MapAccessDeserializer::new(map))?;
+        let BotTable {
+            name,
+            command,
+            folder,
+            env,
+            move_time,
+            clock,
+            start_time,
+            memory,
+            fresh,
+            protocol,
+        } = Deserialize::deserialize(de::value::MapAccessDeserializer::new(map))?;
         let command = command.or(folder.as_ref().map(|_| ".".to_owned()));
         let command =
             command.ok_or_else(|| de::Error::custom("a bot needs a `command` or a `folder`"))?;
-        let options = BotOptions { move_time, clock, start_time, memory, fresh };
+        let options = BotOptions { move_time, clock, start_time, memory, fresh, protocol };
         let (owns_base, base) = (folder.is_some(), folder.unwrap_or_default());
         Ok(BotEntry { name, command, base, owns_base, env, options, place: Place::default() })
     }

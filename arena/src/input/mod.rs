@@ -1,5 +1,6 @@
 //! Reading what users write, and refusing it with the file, the line and the cause.
 
+mod json_file;
 mod table;
 mod text_file;
 mod toml_file;
@@ -41,6 +42,11 @@ impl Place {
     /// A line of a file, counted from 1.
     pub fn line(path: &Path, line: usize) -> Self {
         Self { file: Some(path.to_owned()), line: Some(line) }
+    }
+
+    /// Refuses a file that a later release wrote.
+    pub fn too_new(&self, format: u32) -> BadInput {
+        self.refuse(format!("format {format} needs a newer arena than this one"))
     }
 
     /// Refuses what was written here.

@@ -11,7 +11,7 @@ mod writer;
 
 pub use record::{Forfeit, Header, Record};
 pub use results::{Played, Results, Timing};
-pub use writer::Journal;
+pub use writer::{Journal, refuse_other_results};
 
 use crate::files::FileError;
 use crate::input::BadInput;

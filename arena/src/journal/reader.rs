@@ -106,9 +106,7 @@ impl Reader {
             if self.is_header() {
                 let Version { format } = self.parse()?;
                 if format != Header::FORMAT {
-                    return Err(self
-                        .refuse(format!("format {format} needs a newer arena than this one"))
-                        .into());
+                    return Err(Place::line(&self.path, self.number).too_new(format).into());
                 }
                 let header: Header = self.parse()?;
                 header.tournament.check().map_err(|cause| self.refuse(cause))?;

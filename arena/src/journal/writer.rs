@@ -33,13 +33,8 @@ impl Journal {
         let path = folder.join(FILE_NAME);
         let unusable =
             |error| BadInput::in_file(folder, format!("cannot be a results folder: {error}"));
-        let outputs = ["games.csv", "standings.csv", "summary.json", "report.html"];
-        if let Some(name) = outputs.iter().find(|name| folder.join(name).exists() && !path.exists())
-        {
-            let cause = format!(
-                "holds {name} but no {FILE_NAME}, so a run would overwrite it. Choose another --out."
-            );
-            return Err(BadInput::in_file(folder, cause).into());
+        if !path.exists() {
+            refuse_other_results(folder)?;
         }
         fs::create_dir_all(folder).map_err(unusable)?;
         let file =
@@ -131,4 +126,14 @@ impl Journal {
         self.unsynced_since = None;
         self.file.sync_data().map_err(FileError::of("write", &self.path))
     }
+}
+
+/// Refuses a folder that holds the results of some other job, which this one would overwrite.
+pub fn refuse_other_results(folder: &Path) -> Result<(), BadInput> {
+    let outputs =
+        [FILE_NAME, "games.csv", "standings.csv", "summary.json", "report.html", "study.json"];
+    outputs.iter().find(|name| folder.join(name).exists()).map_or(Ok(()), |name| {
+        let cause = format!("holds a {name} that this command did not write and cannot go on from. Choose another --out.");
+        Err(BadInput::in_file(folder, cause))
+    })
 }

@@ -76,6 +76,12 @@ impl Child {
         Ok(())
     }
 
+    /// Whether the program has read all that it was sent.
+    pub fn has_read_all(&self) -> bool {
+        self.outbox.is_empty()
+            && self.stdin.as_ref().is_some_and(|stdin| rustix::io::ioctl_fionread(stdin) == Ok(0))
+    }
+
     /// Whether the program can no longer read what is sent to it.
     pub fn has_closed_stdin(&self) -> bool {
         self.stdin.as_ref().is_none_or(|stdin| {

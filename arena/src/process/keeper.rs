@@ -3,6 +3,7 @@
 //! Invariant: this process has one thread, so a fork of it may do anything.
 #![allow(unsafe_code, reason = "fork has no safe wrapper")]
 
+use std::fs::File;
 use std::io::{self, BufRead, BufReader, IoSliceMut, Read, Write};
 use std::mem::MaybeUninit;
 use std::os::fd::OwnedFd;
@@ -20,6 +21,7 @@ use rustix::process::{self, Pid, Resource, Rlimit, Signal, WaitId, WaitIdOptions
 use signal_hook::consts::{SIGCHLD, SIGHUP, SIGINT, SIGTERM};
 
 use super::order::{Exit, Family, News};
+use super::relay::Relay;
 use super::{Order, sandbox, system};
 
 /// Forks a keeper for each set of descriptors that arrives on stdin, until the arena is gone.
@@ -84,7 +86,7 @@ fn start_and_watch(socket: &UnixStream, stdio: [OwnedFd; 3], scratch: &Path) -> 
     rustix::stdio::dup2_stdin(socket)?;
     let mut line = String::new();
     BufReader::new(socket).read_line(&mut line)?;
-    let order: Order = serde_json::from_str(&line)?;
+    let mut order: Order = serde_json::from_str(&line)?;
 
     system::adopt_orphans()?;
     let (deaths, on_death) = UnixStream::pair()?;
@@ -95,6 +97,15 @@ fn start_and_watch(socket: &UnixStream, stdio: [OwnedFd; 3], scratch: &Path) -> 
         family.init = system::prepare_sandbox(confinement, scratch)?;
         family.scratch = family.init.is_none().then(|| scratch.to_owned());
     }
+    let ([stdin, stdout, stderr], mut relay) = (stdio, None);
+    let stdio = if order.connects {
+        let (listening, variables) = Relay::listen(stdin, stdout)?;
+        order.env.extend(variables);
+        relay = Some(listening);
+        [File::open("/dev/null")?.into(), stderr.try_clone()?, stderr]
+    } else {
+        [stdin, stdout, stderr]
+    };
     let program = match command(order, stdio, socket.try_clone()?, scratch).spawn() {
         Ok(child) => Pid::from_child(&child),
         Err(error) if is_shortage(&error) => return Err(error),
@@ -105,7 +116,7 @@ fn start_and_watch(socket: &UnixStream, stdio: [OwnedFd; 3], scratch: &Path) -> 
     };
     tell(socket, &News::Started(Family { program: program.as_raw_pid(), ..family }));
 
-    let outcome = watch(program, socket, &deaths);
+    let outcome = watch(program, socket, &deaths, relay);
     process::kill_process_group(program, Signal::KILL).ok();
     if let Some(exit) = outcome? {
         kill_descendants();
@@ -135,6 +146,10 @@ fn command(
     if order.confinement.is_some() || std::env::var_os("JAVA_TOOL_OPTIONS").is_none() {
         command.env("JAVA_TOOL_OPTIONS", java_options.join(" "));
     }
+    if order.connects {
+        // The organiser's own token for a public server is no bot's business.
+        command.env_remove("TOKEN");
+    }
     command.envs(&order.env);
 
     let scratch = scratch.to_owned();
@@ -162,7 +177,12 @@ fn is_shortage(error: &io::Error) -> bool {
 }
 
 /// Waits until the program ends or the arena hangs up, and reaps orphans meanwhile.
-fn watch(program: Pid, socket: &UnixStream, mut deaths: &UnixStream) -> io::Result<Option<Exit>> {
+fn watch(
+    program: Pid,
+    socket: &UnixStream,
+    mut deaths: &UnixStream,
+    mut relay: Option<Relay>,
+) -> io::Result<Option<Exit>> {
     let peek = WaitIdOptions::EXITED | WaitIdOptions::NOHANG | WaitIdOptions::NOWAIT;
     loop {
         if let Some(status) = process::waitid(WaitId::Pid(program), peek)? {
@@ -171,10 +191,18 @@ fn watch(program: Pid, socket: &UnixStream, mut deaths: &UnixStream) -> io::Resu
                 .map(Exit::Status)
                 .or(status.terminating_signal().map(Exit::Signal)));
         }
-        let mut sources = [PollFd::new(socket, PollFlags::IN), PollFd::new(deaths, PollFlags::IN)];
+        let mut sources =
+            vec![PollFd::new(socket, PollFlags::IN), PollFd::new(deaths, PollFlags::IN)];
+        sources.extend(relay.iter().flat_map(Relay::awaited));
         retry_on_intr(|| poll(&mut sources, None))?;
-        if !sources[0].revents().is_empty() || deaths.read(&mut [0; 256])? == 0 {
+        let [has_hung_up, has_lost_child] =
+            [0, 1].map(|source| !sources[source].revents().is_empty());
+        relay = relay.map(Relay::advance).transpose()?;
+        if has_hung_up || has_lost_child && deaths.read(&mut [0; 256])? == 0 {
             return Ok(None);
+        }
+        if !has_lost_child {
+            continue;
         }
         for orphan in
             system::children(process::getpid()).into_iter().filter(|&child| child != program)

@@ -16,6 +16,7 @@ mod launcher;
 mod lines;
 mod log;
 mod order;
+mod relay;
 mod stopwatch;
 mod usage;
 
@@ -38,5 +39,5 @@ pub use lines::MAX_LINE;
 pub use log::Log;
 pub use order::{Exit, Order};
 pub use stopwatch::Stopwatch;
-pub use system::{WATCHES_MEMORY, cores_for, pin_to};
+pub use system::{WATCHES_MEMORY, cores_for, free_memory, pin_to};
 pub use usage::Excess;

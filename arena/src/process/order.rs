@@ -7,7 +7,7 @@ use std::path::PathBuf;
 use serde::{Deserialize, Serialize};
 
 use super::sandbox::Confinement;
-use crate::tournament::{Command, Memory};
+use crate::tournament::{Command, Memory, Protocol};
 
 /// A program to start.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -19,6 +19,8 @@ pub struct Order {
     pub(super) env: BTreeMap<String, String>,
     pub(super) memory: Option<Memory>,
     pub(super) confinement: Option<Confinement>,
+    /// Whether it talks over TCP, through a [`super::relay`].
+    pub(super) connects: bool,
 }
 
 impl Order {
@@ -30,7 +32,15 @@ impl Order {
     ) -> Self {
         let Command { words, folder, env, .. } = command.clone();
         let program = words.first().map(PathBuf::from).unwrap_or_default();
-        Self { program, words, folder, env, memory, confinement }
+        Self {
+            program,
+            words,
+            folder,
+            env,
+            memory,
+            confinement,
+            connects: command.protocol == Protocol::Kgp,
+        }
     }
 
     /// The arena itself, which needs no sandbox.
@@ -42,6 +52,7 @@ impl Order {
             env: BTreeMap::new(),
             memory,
             confinement: None,
+            connects: false,
         }
     }
 }

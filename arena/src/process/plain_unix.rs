@@ -22,6 +22,11 @@ pub fn own_program() -> PathBuf {
     std::env::current_exe().unwrap_or_else(|_| "arena".into())
 }
 
+/// A modest guess.
+pub fn free_memory() -> u64 {
+    4_000_000_000
+}
+
 pub fn cores_for(_jobs: usize) -> Vec<usize> {
     Vec::new()
 }

@@ -23,8 +23,19 @@ pub enum Heard {
     Fault(Fault),
 }
 
+/// What an adapter makes of a line in another protocol.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Translated {
+    Heard(Heard),
+    Comment(String),
+    DebugPrint,
+    Nothing,
+}
+
 #[derive(Default)]
 pub struct Listener {
+    /// What to tell the author of a silent bot, if it speaks another protocol.
+    pub foreign_advice: Option<&'static str>,
     /// The request's id, or none while waiting for `ready`.
     id: Option<u64>,
     chatter: usize,
@@ -69,8 +80,34 @@ impl Listener {
         Self { id: Some(id), ..Self::default() }
     }
 
+    pub fn awaits_ready(&self) -> bool {
+        self.id.is_none()
+    }
+
     /// Takes one line, without its line break.
     pub fn hear(&mut self, bytes: &[u8]) -> Option<Heard> {
+        self.hear_with(bytes, Self::understand)
+    }
+
+    /// Takes one line in another protocol.
+    pub fn hear_translated(
+        &mut self,
+        bytes: &[u8],
+        translate: impl FnOnce(&str) -> Translated,
+    ) -> Option<Heard> {
+        self.hear_with(bytes, |_, line| match translate(line) {
+            Translated::Heard(Heard::Fault(fault)) if fault.received.is_none() => {
+                Translated::Heard(Heard::Fault(fault.quoting(line)))
+            }
+            other => other,
+        })
+    }
+
+    fn hear_with(
+        &mut self,
+        bytes: &[u8],
+        understand: impl FnOnce(&mut Self, &str) -> Translated,
+    ) -> Option<Heard> {
         self.chatter += bytes.len() + 1;
         if self.chatter > MAX_CHATTER {
             let message =
@@ -79,6 +116,25 @@ impl Listener {
         }
         let text = String::from_utf8_lossy(bytes);
         let line = text.trim_start_matches('\u{feff}').trim();
+        match understand(self, line) {
+            Translated::Heard(heard) => {
+                line.clone_into(&mut self.line);
+                return Some(heard);
+            }
+            Translated::Comment(comment) => {
+                self.note.get_or_insert_default().comment =
+                    Some(text::excerpt(&comment, COMMENT_CHARACTERS));
+            }
+            Translated::DebugPrint => {
+                self.debug_prints.extend(bytes.iter().chain(b"\n"));
+                slip_in(line).map(|slip| self.slipped(slip, line));
+            }
+            Translated::Nothing => {}
+        }
+        None
+    }
+
+    fn understand(&mut self, line: &str) -> Translated {
         let fields =
             line.starts_with('{').then(|| serde_json::from_str::<Fields>(line).ok()).flatten();
         let heard = match (fields.as_ref().map(|fields| (&*fields.r#type, fields)), self.id) {
@@ -90,15 +146,9 @@ impl Listener {
                 None
             }
             (Some(("ready" | "info", _)), _) => None,
-            _ => {
-                self.debug_prints.extend(bytes.iter().chain(b"\n"));
-                slip_in(line).and_then(|slip| self.slipped(slip, line))
-            }
+            _ => return Translated::DebugPrint,
         };
-        if heard.is_some() {
-            line.clone_into(&mut self.line);
-        }
-        heard
+        heard.map_or(Translated::Nothing, Translated::Heard)
     }
 
     /// Takes the unfinished line that was left when the wait ended.
@@ -194,10 +244,11 @@ impl Listener {
             }
             None => "Is it too slow, stuck in a loop, or did it forget to flush its output?",
         };
-        let message = format!(
-            "No {wanted} came within {allowance:.1?}. {advice} The right form is {}.",
-            self.right_form()
+        let advice = self.foreign_advice.map_or_else(
+            || format!("{advice} The right form is {}.", self.right_form()),
+            str::to_owned,
         );
+        let message = format!("No {wanted} came within {allowance:.1?}. {advice}");
         let fault = Fault::new(reason, message);
         if self.slip.is_some() { fault.quoting(&self.line) } else { fault }
     }

@@ -16,7 +16,7 @@ use serde::{Deserialize, Serialize};
 
 pub use clock::Spent;
 pub use fault::{Fault, Reason};
-pub use listener::{Heard, Listener};
+pub use listener::{Heard, Listener, Translated};
 
 use crate::tournament::Limits;
 use clock::{SeatClock, Timing};

@@ -27,7 +27,7 @@ pub fn unguarded(cell: &str) -> &str {
 }
 
 /// A figure to `decimals` places, or an empty cell.
-pub(super) fn figure(value: Option<f64>, decimals: usize) -> String {
+pub fn figure(value: Option<f64>, decimals: usize) -> String {
     value
         .map(|value| super::figures::signed(value, decimals).trim_start_matches('+').to_owned())
         .unwrap_or_default()

@@ -18,6 +18,11 @@ pub fn elo(value: f64) -> String {
     signed(value, 0)
 }
 
+/// An exact value.
+pub fn value(seeds: i32) -> String {
+    signed(seeds.into(), 0)
+}
+
 pub fn seeds(value: f64) -> String {
     signed(value, 1)
 }

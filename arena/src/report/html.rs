@@ -14,6 +14,7 @@ use serde_json::value::RawValue;
 use super::charts::{self, Chart, MAX_CROSSTABLE_BOTS};
 use super::summary::Standing;
 use super::{Replay, Report, figures};
+use crate::analysis::{Grade, Verdict};
 use crate::files;
 use crate::journal::{Forfeit, JournalError, Played};
 use crate::referee::Reason;
@@ -26,6 +27,7 @@ const LISTED_GAMES: usize = 150_000;
 const REPLAY_BYTES: usize = 8_000_000;
 /// How many of a bot's forfeits for each cause are shown in its section.
 const SHOWN_FORFEITS: usize = 3;
+const SHOWN_MISTAKES: usize = 5;
 
 #[derive(Template)]
 #[template(path = "report.html")]
@@ -53,6 +55,7 @@ struct BotSection {
     causes: String,
     facts: Vec<(&'static str, String)>,
     evidence: Vec<(u32, Forfeit)>,
+    costliest: Vec<(u32, Grade, Verdict)>,
 }
 
 /// What the page's script is given.
@@ -129,8 +132,12 @@ impl Games {
                 if bytes >= budget {
                     break;
                 }
-                let replay = serde_json::value::to_raw_value(&Replay::of(report.results, game)?)
-                    .expect("a replay is plain data");
+                let replay = serde_json::value::to_raw_value(&Replay::of(
+                    report.results,
+                    report.analysis,
+                    game,
+                )?)
+                .expect("a replay is plain data");
                 bytes += replay.get().len() + 5 * replay.get().matches('<').count();
                 replays.insert(game.fixture.game(), replay);
             }
@@ -238,6 +245,7 @@ impl BotSection {
             causes: text::list(causes),
             facts,
             evidence: report.evidence_against(index, SHOWN_FORFEITS)?,
+            costliest: report.costliest_moves(index, &report.games_of(index), SHOWN_MISTAKES),
         })
     }
 }
@@ -267,17 +275,22 @@ fn settings(report: &Report<'_>) -> Vec<(&'static str, String)> {
     ]
 }
 
+/// The command that plays the same games again, into a new folder.
+pub(super) fn repeatable(command: &[String], rng_seed: u64) -> String {
+    let (mut words, mut is_value) = (Vec::new(), false);
+    for word in command {
+        let flag =
+            word.split('=').next().filter(|flag| ["--out", "--rng-seed", "--shard"].contains(flag));
+        words.extend((flag.is_none() && !is_value).then(|| word.clone()));
+        is_value = flag == Some(word);
+    }
+    words.extend(["--rng-seed".to_owned(), rng_seed.to_string()]);
+    text::harmless(&shell_words::join(words))
+}
+
 impl Page<'_> {
-    /// The command that plays the same games again, into a new folder.
     fn command(&self) -> String {
-        let (mut words, mut is_value) = (Vec::new(), false);
-        for word in &self.report.results.header.command {
-            let flag = word.split('=').next().filter(|flag| ["--out", "--rng-seed"].contains(flag));
-            words.extend((flag.is_none() && !is_value).then(|| word.clone()));
-            is_value = flag == Some(word);
-        }
-        words.extend(["--rng-seed".to_owned(), self.report.tournament.rng_seed.to_string()]);
-        text::harmless(&shell_words::join(words))
+        repeatable(&self.report.results.header.command, self.report.tournament.rng_seed)
     }
 
     /// The style of each whole percentage in the crosstable.

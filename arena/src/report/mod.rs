@@ -1,20 +1,24 @@
 //! One model of a run, and every output made from it: terminal, CSV, JSON, charts and HTML.
 
+mod accuracy;
+pub mod advantage;
 pub mod board;
 mod charts;
 mod csv_files;
-mod figures;
+pub mod figures;
 mod html;
 mod matches;
 mod model;
 mod replays;
+mod sheet;
 mod summary;
 pub mod terminal;
 
-pub use csv_files::unguarded;
+pub use csv_files::{figure, guarded, unguarded};
 pub use html::single_game_page;
 pub use model::Report;
 pub use replays::Replay;
+pub use sheet::Sheet;
 pub use summary::{Anchor, Summary};
 
 use crate::files;
@@ -30,10 +34,17 @@ impl Report<'_> {
         })?;
         files::replace_with(&path("crosstable.csv"), |file| csv_files::crosstable(self, file))?;
         files::replace(&path("summary.json"), self.summary.json())?;
-        let charts = charts::of_run(self);
-        for chart in &charts {
-            files::replace(&path(&format!("{}.svg", chart.name)), &chart.svg)?;
+        if let Some(analysis) = &self.summary.analysis {
+            files::replace_with(&path("accuracy.csv"), |file| {
+                accuracy::accuracy_csv(analysis, file)
+            })?;
+            files::replace_with(&path("moves.csv"), |file| accuracy::moves_csv(self, file))?;
+            files::replace_with(&path("turning-points.csv"), |file| {
+                accuracy::turning_points_csv(self, file)
+            })?;
         }
+        let charts = charts::of_run(self);
+        charts.iter().try_for_each(|chart| chart.write(&self.results.folder))?;
         html::write_page(self, &charts, &path("report.html"))
     }
 }

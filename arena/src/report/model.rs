@@ -7,6 +7,7 @@ use rustc_hash::FxHashMap;
 
 use super::Summary;
 use super::matches::{self, MatchSummary};
+use crate::analysis::Analysis;
 use crate::journal::{Forfeit, JournalError, Played, Results};
 use crate::referee::Reason;
 use crate::stats::{Entry, GameList, Prior, Ratings, Tally};
@@ -18,6 +19,7 @@ const HISTORY_POINTS: usize = 16;
 
 pub struct Report<'a> {
     pub results: &'a Results,
+    pub analysis: &'a Analysis,
     pub tournament: &'a Tournament,
     /// The games that count, in schedule order.
     pub games: &'a [Played],
@@ -30,7 +32,7 @@ pub struct Report<'a> {
 }
 
 impl<'a> Report<'a> {
-    pub fn new(results: &'a Results) -> Self {
+    pub fn new(results: &'a Results, analysis: &'a Analysis) -> Self {
         let tournament = results.tournament();
         let tested = tournament.sprt().map(|sprt| matches::run_test(sprt, &results.games));
         let (test, games) =
@@ -49,6 +51,7 @@ impl<'a> Report<'a> {
             (vec![BySeat::default(); names.len()], vec![BTreeMap::new(); names.len()]);
         let mut report = Self {
             results,
+            analysis,
             tournament,
             games,
             summary,
@@ -57,6 +60,9 @@ impl<'a> Report<'a> {
             crosstable: FxHashMap::default(),
         };
         games.iter().for_each(|game| report.count(game));
+        if !analysis.is_empty() {
+            report.summary.analysis = report.sum_up_analysis();
+        }
         report
     }
 
@@ -76,6 +82,13 @@ impl<'a> Report<'a> {
     /// The results of `bot` against `opponent`, from both seats.
     pub fn versus(&self, bot: usize, opponent: usize) -> Tally {
         self.crosstable.get(&(bot, opponent)).copied().unwrap_or_default()
+    }
+
+    pub fn games_of(&self, bot: usize) -> Vec<&'a Played> {
+        self.games
+            .iter()
+            .filter(|game| Seat::BOTH.iter().any(|&seat| game.fixture.bot(seat) == bot))
+            .collect()
     }
 
     /// Up to `most` of a bot's forfeits for each cause, with the numbers of their games. Those with
@@ -166,6 +179,7 @@ impl<'a> Report<'a> {
             .into_iter()
             .flatten()
             .chain(self.summary.notes.iter().cloned())
+            .chain(self.analysis_notes())
             .collect()
     }
 

@@ -7,6 +7,7 @@ use kalah::game::{Game, Move, Next, Position, Seat};
 use serde::Serialize;
 
 use super::figures;
+use crate::analysis::{Analysis, turning_point};
 use crate::journal::{Forfeit, JournalError, Played, Results};
 use crate::referee::Note;
 use crate::text;
@@ -40,6 +41,11 @@ pub struct Step {
     /// The move's time and the bot's notes, unless it is part of the opening.
     #[serde(rename = "t", skip_serializing_if = "Option::is_none")]
     pub remark: Option<String>,
+    /// The first seat's exact value after the move, and what the move cost if it lost seeds.
+    #[serde(rename = "v", skip_serializing_if = "Option::is_none")]
+    value: Option<i32>,
+    #[serde(rename = "g", skip_serializing_if = "Option::is_none")]
+    pub grade: Option<String>,
 }
 
 fn is_default<T: Default + PartialEq>(value: &T) -> bool {
@@ -55,7 +61,11 @@ fn as_ring<S: serde::Serializer>(board: &Position, serializer: S) -> Result<S::O
 }
 
 impl Replay {
-    pub fn of(results: &Results, played: &Played) -> Result<Self, JournalError> {
+    pub fn of(
+        results: &Results,
+        analysis: &Analysis,
+        played: &Played,
+    ) -> Result<Self, JournalError> {
         let record = results.record(played)?;
         let mut game = Game::new(results.tournament().setup);
         let mut steps = vec![Step::showing(&game)];
@@ -75,6 +85,19 @@ impl Replay {
                 ..Step::showing(&game)
             });
         }
+        if let Some(solved) = analysis.of(played) {
+            steps
+                .iter_mut()
+                .enumerate()
+                .for_each(|(moves, step)| step.value = solved.value_after(moves));
+            let grades = solved.grades(game.setup(), record.opening.len());
+            let turn = turning_point(&grades).map(|(grade, _)| grade.at);
+            for grade in grades {
+                let turned = if turn == Some(grade.at) { " The game turned here." } else { "" };
+                let loss = grade.verdict.filter(|verdict| verdict.seeds_lost() > 0);
+                steps[grade.at + 1].grade = loss.map(|verdict| format!("{verdict}{turned}"));
+            }
+        }
         Ok(Self { steps, forfeits: record.forfeits })
     }
 }
@@ -91,6 +114,8 @@ impl Step {
             free_turn: false,
             swapped,
             remark: None,
+            value: None,
+            grade: None,
         }
     }
 

@@ -6,6 +6,7 @@ use kalah::game::Seat;
 use kalah::protocol::Outcome;
 use serde::{Serialize, Serializer};
 
+use super::accuracy::AnalysisSummary;
 use super::figures;
 use super::matches::MatchSummary;
 use crate::stats::{self, Clusters, Estimate, GameList, Ratings, Tally};
@@ -28,6 +29,8 @@ pub struct Summary {
     pub first_seat: Estimate,
     #[serde(rename = "match", skip_serializing_if = "Option::is_none")]
     pub match_: Option<MatchSummary>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub analysis: Option<AnalysisSummary>,
     pub notes: Vec<String>,
     /// What the ratings are relative to.
     #[serde(skip)]
@@ -141,6 +144,7 @@ impl Summary {
             first_seat: ratings.first_seat().rounded(),
             ratings: standings,
             match_: None,
+            analysis: None,
             zero: text::list(
                 anchored.chain((anchors.len() < groups.len().max(1)).then(|| mean.to_owned())),
             ),

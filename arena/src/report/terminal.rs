@@ -2,9 +2,7 @@
 
 use std::fmt::Write;
 
-use comfy_table::{CellAlignment, Table, presets};
-
-use super::{Report, Summary, figures};
+use super::{Report, Sheet, Summary, figures};
 use crate::journal::JournalError;
 use crate::referee::Reason;
 use crate::text;
@@ -13,25 +11,6 @@ use crate::text;
 const NAME_COLUMNS: usize = 36;
 /// How many bots have a forfeit explained. The report page has all.
 const EXPLAINED_BOTS: usize = 5;
-
-/// The lines of a table, the header first. The columns in `words` are aligned left, and the rest right.
-pub fn table(
-    header: &[&str],
-    words: &[usize],
-    rows: impl IntoIterator<Item = Vec<String>>,
-) -> Vec<String> {
-    let mut table = Table::new();
-    table.load_style(presets::NOTHING).set_header(header).add_rows(rows);
-    for (index, column) in table.column_iter_mut().enumerate() {
-        column.set_padding((2, 0));
-        column.set_cell_alignment(if words.contains(&index) {
-            CellAlignment::Left
-        } else {
-            CellAlignment::Right
-        });
-    }
-    table.lines().map(|line| line.trim_end().to_owned()).collect()
-}
 
 /// The standings and their legend. `label` names a bot.
 pub fn standings(summary: &Summary, label: impl Fn(usize) -> String) -> String {
@@ -50,9 +29,10 @@ pub fn standings(summary: &Summary, label: impl Fn(usize) -> String) -> String {
         cells
     });
     let header =
-        ["Rank", "Bot", "Elo", "±", "Score", "Games", "Wins", "Draws", "Losses", "Forfeits"];
+        vec!["Rank", "Bot", "Elo", "±", "Score", "Games", "Wins", "Draws", "Losses", "Forfeits"];
     let mut out = String::new();
-    for (number, line) in table(&header, &[1], rows).into_iter().enumerate() {
+    let sheet = Sheet { header, words: &[1], rows: rows.collect(), ..Sheet::default() };
+    for (number, line) in sheet.lines().into_iter().enumerate() {
         writeln!(out, "{line}").ok();
         if let Some(divider) = number.checked_sub(1).and_then(|place| summary.divider_after(place))
         {
@@ -73,9 +53,9 @@ pub fn whole(report: &Report<'_>) -> Result<String, JournalError> {
         None => out += &standings(&report.summary, |bot| report.label(bot)),
         Some(summary) => {
             let title = format!("{} against {}", report.label(0), report.label(1));
-            let rows =
-                summary.lines().into_iter().map(|(label, value)| vec![label.to_owned(), value]);
-            let lines = table(&["", ""], &[0, 1], rows)[1..].join("\n");
+            let lines =
+                summary.lines().into_iter().map(|(label, value)| format!("  {label:27}{value}"));
+            let lines = lines.collect::<Vec<_>>().join("\n");
             writeln!(
                 out,
                 "{title}, with 95% intervals in brackets:\n{lines}\n\n{}",
@@ -83,6 +63,9 @@ pub fn whole(report: &Report<'_>) -> Result<String, JournalError> {
             )
             .ok();
         }
+    }
+    if let Some(sheet) = report.accuracy_sheet() {
+        write!(out, "\n{sheet}").ok();
     }
     out += &forfeits(report)?;
     out += &notes(&report.notes());

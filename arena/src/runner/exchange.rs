@@ -10,9 +10,8 @@ use std::time::Duration;
 
 use tokio::time::{Instant, Sleep, sleep, sleep_until};
 
-use super::field::Direction;
-use super::pool::Player;
-use crate::process::{Closed, Excess, Exit, MAX_LINE, Stopwatch};
+use super::player::Player;
+use crate::process::{Closed, Excess, Exit, Stopwatch};
 use crate::referee::{Fault, Heard, Listener, Reason, Spent};
 
 /// The opponent is frozen once the mover has thought for this long.
@@ -61,6 +60,8 @@ struct Exchange<'w, 'a> {
     start: Instant,
     inspection: Instant,
     stopwatch: Stopwatch,
+    /// What the answer costs, if it was we who stopped the bot's thinking.
+    charge: Option<Duration>,
 }
 
 /// Sends what is in the player's outbox and waits, until it has used `patience` of its own time.
@@ -82,6 +83,7 @@ pub(super) async fn exchange<'a>(
         start,
         inspection,
         stopwatch: Stopwatch::default(),
+        charge: None,
     };
     let outcome = exchange.wait(alarm).await;
     let (heard, spent) = exchange.conclude(outcome);
@@ -90,6 +92,7 @@ pub(super) async fn exchange<'a>(
         Err(mishap) => Box::pin(explain(mishap, player)).await,
     };
     if !matches!(heard, Some(Heard::Ready | Heard::Move(_))) {
+        listener.foreign_advice = player.adapter.as_ref().map(|adapter| adapter.advice());
         listener.hear_remainder(player.child.lines.remainder());
     }
     Reply { heard, spent, exit }
@@ -101,7 +104,7 @@ impl Exchange<'_, '_> {
         let mut deaf = self.player.child.flush().is_err();
         let mut due = self.start + FREEZE_AFTER;
         loop {
-            if let Some(heard) = self.listen() {
+            if let Some(heard) = self.player.listen(self.listener) {
                 return Ok(Some(heard));
             }
             alarm.ring_by(due);
@@ -111,12 +114,15 @@ impl Exchange<'_, '_> {
                 ready => ready,
             });
             output.await.map_err(Mishap::Closed)?;
-            if let Some(heard) = self.listen() {
+            if let Some(heard) = self.player.listen(self.listener) {
                 return Ok(Some(heard));
             }
             let now = Instant::now();
             if now >= due {
                 self.supervise(now)?;
+                if let Some(heard) = self.tacit_answer(now) {
+                    return Ok(Some(heard));
+                }
                 if self.spent(now).own() > self.patience {
                     return Ok(None);
                 }
@@ -127,23 +133,13 @@ impl Exchange<'_, '_> {
         }
     }
 
-    /// Passes every whole line to the listener, until one ends the wait.
-    fn listen(&mut self) -> Option<Heard> {
-        let Player { child, field, entrant, .. } = &mut *self.player;
-        let mut heard = None;
-        while heard.is_none()
-            && let Some(line) = child.lines.next_line()
-        {
-            field.tap.inspect(|tap| tap(entrant.bot, Direction::FromBot, line));
-            heard = self.listener.hear(line);
-        }
-        if !self.listener.debug_prints.is_empty() {
-            child.log.push(&std::mem::take(&mut self.listener.debug_prints));
-        }
-        let overlong = || {
-            Fault::new(Reason::BadMessage, format!("It printed a line of over {MAX_LINE} bytes."))
-        };
-        heard.or_else(|| child.lines.is_overlong().then(|| Heard::Fault(overlong())))
+    /// Asks an adapter for an answer that is due. One that is taken at the deadline is on time.
+    fn tacit_answer(&mut self, now: Instant) -> Option<Heard> {
+        let think_time = self.player.adapter.as_ref()?.think_time();
+        let thought = self.spent(now).own();
+        let heard = self.player.tacit_answer(self.listener, thought)?;
+        self.charge = think_time;
+        Some(heard)
     }
 
     fn supervise(&mut self, now: Instant) -> Result<(), Mishap> {
@@ -155,7 +151,10 @@ impl Exchange<'_, '_> {
                 .read(&mut self.player.child.usage, now - self.inspection)
                 .map_err(Mishap::Excess)?;
             self.player.inspected = now;
-            let deadline = self.start + self.patience + self.stopwatch.stolen();
+            let think_time = self.player.adapter.as_ref().and_then(|adapter| adapter.think_time());
+            let think_time = think_time.filter(|&time| time > self.spent(now).own());
+            let deadline =
+                self.start + think_time.unwrap_or(self.patience) + self.stopwatch.stolen();
             self.inspection = deadline.min(now + INSPECTION_PERIOD);
         }
         Ok(())
@@ -174,7 +173,10 @@ impl Exchange<'_, '_> {
             }
             Ok(heard)
         });
-        (outcome, self.spent(now))
+        (
+            outcome,
+            self.charge.map_or(self.spent(now), |wall| Spent { wall, stolen: Duration::ZERO }),
+        )
     }
 
     fn spent(&self, now: Instant) -> Spent {

@@ -4,15 +4,19 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU32, Ordering};
 use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::time::Duration;
 
 use crate::files::{self, FileError};
 use crate::process::sandbox::Sandbox;
 use crate::process::{Log, Order};
 use crate::text;
 use crate::tournament::{Bot, Program, Tournament};
+use crate::venue::Venue;
 
 /// After this many failures to start in a row, a bot forfeits the rest of the run unplayed.
 pub(super) const MAX_FAILED_STARTS: u32 = 3;
+
+const GRACE: Duration = Duration::from_millis(250);
 
 /// Which way a line went.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -27,39 +31,72 @@ pub type Tap<'a> = &'a (dyn Fn(&Bot, Direction, &[u8]) + Sync);
 pub struct Field<'a> {
     pub tournament: &'a Tournament,
     pub tap: Option<Tap<'a>>,
+    /// Whether messages come with fields and types that no bot knows, to try the bots.
+    pub adds_novelties: bool,
+    /// How long a bot has to exit at the end of its input.
+    pub grace: Duration,
     pub(super) entrants: Vec<Entrant<'a>>,
+}
+
+/// How a bot's processes have behaved.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Conduct {
+    pub launches: u32,
+    /// Whether one had to be killed at the end of its input.
+    pub lingered: bool,
+    pub peak_memory: u64,
 }
 
 pub(super) struct Entrant<'a> {
     pub bot: &'a Bot,
     pub order: Order,
     log: Mutex<Log>,
+    conduct: Mutex<Conduct>,
     failed_starts: AtomicU32,
 }
 
 impl<'a> Field<'a> {
-    /// In a sandbox, `private` is hidden from every bot, as the bots are from each other.
-    pub fn new(tournament: &'a Tournament, private: &[PathBuf]) -> Self {
+    pub fn new(tournament: &'a Tournament, venue: &Venue) -> Self {
         let owned =
             tournament.bots.iter().filter_map(Bot::command).flat_map(|command| &command.owns);
-        let sandbox =
-            tournament.sandbox.map(|layers| Sandbox::new(layers, owned.chain(private).cloned()));
+        let sandbox = tournament
+            .sandbox
+            .map(|layers| Sandbox::new(layers, owned.cloned().chain(venue.hidden())));
         let entrant = |bot: &'a Bot| {
             let order = match &bot.program {
-                Program::Robot { name, .. } => Order::arena(&["bot", name], bot.limits.memory),
+                Program::Robot { name, .. } => Order::arena(
+                    &["bot", name, &format!("--cache={}", venue.cache.display())],
+                    bot.limits.memory,
+                ),
                 Program::Command(command) => {
                     let confinement = sandbox.as_ref().map(|sandbox| sandbox.for_playing(command));
                     Order::command(command, bot.limits.memory, confinement)
                 }
             };
-            Entrant { bot, order, log: Mutex::default(), failed_starts: AtomicU32::new(0) }
+            Entrant {
+                bot,
+                order,
+                log: Mutex::default(),
+                conduct: Mutex::default(),
+                failed_starts: AtomicU32::new(0),
+            }
         };
-        Self { tournament, tap: None, entrants: tournament.bots.iter().map(entrant).collect() }
+        Self {
+            tournament,
+            tap: None,
+            adds_novelties: false,
+            grace: GRACE,
+            entrants: tournament.bots.iter().map(entrant).collect(),
+        }
     }
 
     /// What a bot has printed besides its messages, as harmless text.
     pub fn log_of(&self, bot: usize) -> String {
         self.entrants[bot].log().text()
+    }
+
+    pub fn conduct_of(&self, bot: usize) -> Conduct {
+        *self.entrants[bot].conduct()
     }
 
     /// Goes on from the logs of an earlier run.
@@ -82,7 +119,8 @@ impl<'a> Field<'a> {
     }
 }
 
-fn log_path(folder: &Path, bot: &Bot) -> PathBuf {
+/// Where a results folder keeps what a bot has printed.
+pub fn log_path(folder: &Path, bot: &Bot) -> PathBuf {
     folder.join("logs").join(format!(
         "{}-{:.8}.log",
         text::file_name(&bot.name),
@@ -93,6 +131,10 @@ fn log_path(folder: &Path, bot: &Bot) -> PathBuf {
 impl Entrant<'_> {
     pub fn log(&self) -> MutexGuard<'_, Log> {
         self.log.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    pub fn conduct(&self) -> MutexGuard<'_, Conduct> {
+        self.conduct.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     pub fn is_given_up(&self) -> bool {

@@ -7,9 +7,11 @@
 mod exchange;
 mod field;
 mod interrupt;
+mod player;
 mod pool;
 mod resume;
 mod slot;
+mod sparring;
 
 use std::ops::ControlFlow;
 use std::sync::Mutex;
@@ -17,9 +19,10 @@ use std::sync::mpsc::{RecvTimeoutError, sync_channel};
 use std::thread;
 use std::time::Duration;
 
-pub use field::{Direction, Field};
+pub use field::{Conduct, Direction, Field, log_path};
 pub use interrupt::{Interrupt, Interrupted};
 pub use resume::play_missing;
+pub use sparring::Sparring;
 
 use crate::files::FileError;
 use crate::journal::{JournalError, Record};

@@ -1,69 +1,19 @@
 //! One slot's processes: those at play, and a few kept frozen for their next game.
 
-use std::time::Duration;
-
-use kalah::protocol::ToBot;
 use tokio::time::Instant;
 
-use super::field::{Direction, Entrant, Field};
-use crate::process::{Child, Launch, Launcher, ProcessError};
+use super::field::Field;
+use super::player::Player;
+use crate::process::{Launch, Launcher, ProcessError};
 
 /// How many idle processes a slot keeps.
 const MAX_IDLE: usize = 6;
-/// How long a bot has to exit at the end of its input.
-const GRACE: Duration = Duration::from_millis(250);
-
-/// A bot's process.
-pub(super) struct Player<'a> {
-    pub field: &'a Field<'a>,
-    pub entrant: &'a Entrant<'a>,
-    pub child: Box<Child>,
-    /// The last line that it was sent.
-    pub sent: Vec<u8>,
-    pub requests: u64,
-    /// The game that it is playing or last played, or none if it is new.
-    pub game: Option<u32>,
-    pub inspected: Instant,
-}
 
 pub(super) struct Pool<'a> {
     field: &'a Field<'a>,
     /// The least recently used first.
     idle: Vec<Player<'a>>,
     launcher: Launcher,
-}
-
-impl Player<'_> {
-    /// Puts a message in the outbox.
-    pub fn post(&mut self, message: &ToBot) {
-        self.sent.clear();
-        serde_json::to_writer(&mut self.sent, message).expect("a message is plain data");
-        self.overhear(Direction::ToBot, &self.sent);
-        self.sent.push(b'\n');
-        self.child.outbox.extend_from_slice(&self.sent);
-    }
-
-    pub fn overhear(&self, direction: Direction, line: &[u8]) {
-        if let Some(tap) = self.field.tap {
-            tap(self.entrant.bot, direction, line);
-        }
-    }
-
-    /// Moves what the process has printed into its bot's log.
-    pub fn file_log(&mut self) {
-        if !self.child.log.is_empty() {
-            let mut log = self.entrant.log();
-            log.push(format!("--- game {} ---\n", self.game.unwrap_or(0)).as_bytes());
-            log.append(std::mem::take(&mut self.child.log));
-        }
-    }
-}
-
-impl Drop for Player<'_> {
-    fn drop(&mut self) {
-        self.child.collect_stderr();
-        self.file_log();
-    }
 }
 
 impl<'a> Pool<'a> {
@@ -91,15 +41,7 @@ impl<'a> Pool<'a> {
         }
         Ok(match launch? {
             Launch::Unrunnable(cause) => Err(cause),
-            Launch::Running(child) => Ok(Player {
-                field,
-                entrant,
-                child,
-                sent: Vec::new(),
-                requests: 0,
-                game: None,
-                inspected: Instant::now(),
-            }),
+            Launch::Running(child) => Ok(Player::new(field, entrant, child)),
         })
     }
 
@@ -126,10 +68,11 @@ impl<'a> Pool<'a> {
 
 /// Ends the input of some processes, and kills those that do not take the hint.
 async fn dismiss(mut players: Vec<Player<'_>>) {
-    players.iter_mut().for_each(|player| player.child.close_stdin());
+    players.iter_mut().for_each(Player::say_farewell);
     let mut deadline = None;
     for mut player in players {
-        let deadline = *deadline.get_or_insert_with(|| Instant::now() + GRACE);
-        player.child.exit(deadline.saturating_duration_since(Instant::now())).await;
+        let deadline = *deadline.get_or_insert_with(|| Instant::now() + player.field.grace);
+        let exit = player.child.exit(deadline.saturating_duration_since(Instant::now())).await;
+        player.entrant.conduct().lingered |= exit.is_none();
     }
 }

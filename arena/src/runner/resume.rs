@@ -2,13 +2,14 @@
 
 use std::collections::BTreeMap;
 use std::ops::ControlFlow;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::time::{Duration, Instant};
 
 use super::{Field, Interrupt, RunError, play};
 use crate::journal::{Journal, Played, Results, Timing};
 use crate::referee::Reason;
 use crate::stats::SequentialTest;
+use crate::venue::Venue;
 
 /// How often the bots' logs are written during a run.
 const LOG_PERIOD: Duration = Duration::from_secs(10);
@@ -27,12 +28,11 @@ pub struct Progress {
 }
 
 /// Plays to the end of the tournament that `journal` has begun, or of its shard, or until its
-/// sequential test decides or `interrupt` is raised. `private` is hidden from sandboxed bots.
+/// sequential test decides or `interrupt` is raised.
 pub fn play_missing(
     journal: &mut Journal,
     folder: &Path,
-    private: &[PathBuf],
-    jobs: usize,
+    venue: &Venue,
     interrupt: &Interrupt,
     mut show: impl FnMut(Progress),
 ) -> Result<Progress, RunError> {
@@ -49,11 +49,12 @@ pub fn play_missing(
         done[game.fixture.index as usize] = true;
         test.iter_mut().for_each(|test| test.take(game.clone()));
     }
+    let stint = 10.max(4 * venue.jobs as u32);
     let missing = || {
         let is_ours = |pair: u32| {
             tournament.shard.is_none_or(|shard| (pair - 1) % shard.count == shard.index - 1)
         };
-        let order = schedule.order_of_play(10.max(4 * jobs as u32));
+        let order = schedule.order_of_play(stint);
         order
             .filter(move |fixture| is_ours(fixture.pair()))
             .filter(|fixture| !done[fixture.index as usize])
@@ -66,10 +67,12 @@ pub fn play_missing(
         return Ok(progress);
     }
 
-    let field = Field::new(tournament, &[private, &[folder.to_owned()]].concat());
+    let mut venue = venue.clone();
+    venue.private.push(folder.to_owned());
+    let field = Field::new(tournament, &venue);
     field.load_logs(folder);
     let mut logs_saved = Instant::now();
-    let outcome = play(&field, missing(), jobs.min(progress.to_play as usize), |finished| {
+    let outcome = play(&field, missing(), venue.jobs.min(progress.to_play as usize), |finished| {
         if let Some((fixture, record)) = finished {
             journal.append(&record)?;
             progress.played += 1;

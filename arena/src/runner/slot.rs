@@ -2,14 +2,15 @@
 
 use std::sync::mpsc::SyncSender;
 
-use kalah::game::{BySeat, Seat};
+use kalah::game::{BySeat, Game, Seat};
 use kalah::protocol::{End, Outcome, Start, ToBot};
 use tokio::sync::watch;
 
 use super::Finished;
 use super::exchange::{Alarm, Reply, excess_fault, exchange};
 use super::field::{Field, MAX_FAILED_STARTS};
-use super::pool::{Player, Pool};
+use super::player::Player;
+use super::pool::Pool;
 use crate::journal::{Forfeit, Record};
 use crate::process::{self, Exit, ProcessError};
 use crate::referee::{Fault, Heard, Listener, Reason, Referee, Starvation, Stop};
@@ -30,7 +31,7 @@ pub(super) fn work(
 ) {
     core.map(process::pin_to);
     let play_all = async {
-        let mut slot = Slot { field, pool: Pool::new(field)?, alarm: Alarm::new() };
+        let mut slot = Slot::new(field)?;
         while let Some(fixture) = next() {
             if report.send(Ok((fixture, slot.play(fixture).await?))).is_err() {
                 break;
@@ -54,19 +55,23 @@ pub(super) fn work(
     }
 }
 
-struct Slot<'a> {
+pub(super) struct Slot<'a> {
     field: &'a Field<'a>,
-    pool: Pool<'a>,
+    pub pool: Pool<'a>,
     alarm: Alarm,
 }
 
 /// Why the moves of a game came to an early end.
-enum Halt {
+pub(super) enum Halt {
     Forfeit(Forfeit),
     Starved,
 }
 
 impl<'a> Slot<'a> {
+    pub fn new(field: &'a Field<'a>) -> Result<Self, ProcessError> {
+        Ok(Self { field, pool: Pool::new(field)?, alarm: Alarm::new() })
+    }
+
     async fn play(&mut self, fixture: Fixture) -> Result<Record, ProcessError> {
         let mut starved = 0;
         loop {
@@ -128,11 +133,10 @@ impl<'a> Slot<'a> {
         ];
         let told = told.into_iter().filter_map(|(seat, player, outcome)| {
             let mut player = player?;
-            player.post(&ToBot::End(End::new(
-                outcome,
-                record.reason().name(),
-                &game.position(seat),
-            )));
+            player.post(
+                &ToBot::End(End::new(outcome, record.reason().name(), &game.position(seat))),
+                &game,
+            );
             player.child.flush().is_ok().then_some(player)
         });
         self.pool.release(told).await;
@@ -156,7 +160,7 @@ impl<'a> Slot<'a> {
                 rng_seeds[seat],
             );
             let used = players[seat].take();
-            match self.seat(fixture, start, used, players[seat.other()].as_mut()).await? {
+            match self.seat(fixture.bot(seat), start, used, players[seat.other()].as_mut()).await? {
                 Ok(player) => players[seat] = Some(player),
                 Err(forfeit) => forfeits.push(forfeit),
             }
@@ -166,9 +170,9 @@ impl<'a> Slot<'a> {
 
     /// Gets one bot ready. A used process that fails is replaced free of charge, since a bot may
     /// well exit after each game.
-    async fn seat(
+    pub async fn seat(
         &mut self,
-        fixture: Fixture,
+        bot: usize,
         start: Start,
         used: Option<Player<'a>>,
         mut opponent: Option<&mut Player<'a>>,
@@ -178,7 +182,6 @@ impl<'a> Slot<'a> {
         {
             return Ok(Ok(player));
         }
-        let bot = fixture.bot(start.seat);
         let entrant = &self.field.entrants[bot];
         let no_start =
             |message: String| Err(Forfeit::new(start.seat, Fault::new(Reason::NoStart, message)));
@@ -204,7 +207,7 @@ impl<'a> Slot<'a> {
         let is_new = player.game.replace(start.game as u32).is_none();
         let allowance = player.entrant.bot.limits.start_time.0;
         let mut listener = Listener::for_start();
-        player.post(&ToBot::Start(start.clone()));
+        player.post(&ToBot::Start(start.clone()), &Game::new(start.setup));
         let Reply { heard, exit, .. } =
             exchange(&mut player, opponent, &mut listener, allowance, &mut self.alarm).await;
         let fault = match heard {
@@ -223,6 +226,26 @@ impl<'a> Slot<'a> {
         }
     }
 
+    /// Asks the bot in `seat` for one move, and has the referee rule on it.
+    pub async fn play_move(
+        &mut self,
+        referee: &mut Referee,
+        seat: Seat,
+        player: &mut Player<'a>,
+        opponent: Option<&mut Player<'a>>,
+    ) -> Result<(), Halt> {
+        player.requests += 1;
+        player.post(&ToBot::YourMove(referee.request(seat, player.requests)), &referee.game);
+        let mut listener = Listener::for_move(player.requests);
+        let reply =
+            exchange(player, opponent, &mut listener, referee.patience(seat), &mut self.alarm)
+                .await;
+        referee.rule(seat, reply.heard, listener, reply.spent).map_err(|stop| match stop {
+            Stop::Fault(fault) => Halt::Forfeit(with_evidence(seat, fault, player, reply.exit)),
+            Stop::Starved => Halt::Starved,
+        })
+    }
+
     async fn play_moves(
         &mut self,
         referee: &mut Referee,
@@ -232,24 +255,7 @@ impl<'a> Slot<'a> {
             let BySeat { first, second } = players;
             let (player, opponent) =
                 if seat == Seat::First { (first, second) } else { (second, first) };
-            player.requests += 1;
-            player.post(&ToBot::YourMove(referee.request(seat, player.requests)));
-            let mut listener = Listener::for_move(player.requests);
-            let reply = exchange(
-                player,
-                Some(opponent),
-                &mut listener,
-                referee.patience(seat),
-                &mut self.alarm,
-            )
-            .await;
-            match referee.rule(seat, reply.heard, listener, reply.spent) {
-                Ok(()) => {}
-                Err(Stop::Fault(fault)) => {
-                    return Err(Halt::Forfeit(with_evidence(seat, fault, player, reply.exit)));
-                }
-                Err(Stop::Starved) => return Err(Halt::Starved),
-            }
+            self.play_move(referee, seat, player, Some(opponent)).await?;
         }
         Seat::BOTH.into_iter().try_for_each(|seat| {
             let excess = players[seat].inspect_if_due().err();

@@ -57,6 +57,11 @@ impl Estimate {
         self.map(round)
     }
 
+    /// The same for a share, which needs more digits.
+    pub fn rounded_finely(self) -> Self {
+        self.map(|share| (share * 1e5).round() / 1e5 + 0.0)
+    }
+
     /// The Elo difference for a mean score over `games` games. A perfect score is moved in by
     /// one win and one loss, as Firth's penalty does, and has a bound on one side only.
     pub fn score_as_elo(self, games: f64) -> Self {

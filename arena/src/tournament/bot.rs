@@ -6,6 +6,7 @@ use std::num::ParseIntError;
 use std::path::PathBuf;
 use std::str::FromStr;
 
+use kalah::robots::Robot;
 use serde::{Deserialize, Serialize};
 use serde_with::{DeserializeFromStr, SerializeDisplay};
 use sha2::{Digest, Sha256};
@@ -40,6 +41,17 @@ pub struct Command {
     pub env: BTreeMap<String, String>,
     /// The files and folders that are this bot's and no other's.
     pub owns: Vec<PathBuf>,
+    #[serde(default)]
+    pub protocol: Protocol,
+}
+
+/// The language that a bot speaks.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, SerializeDisplay, DeserializeFromStr)]
+pub enum Protocol {
+    #[default]
+    Arena,
+    Manchester,
+    Kgp,
 }
 
 /// A digest of what a bot is, whatever its name. Recorded games belong to it.
@@ -49,6 +61,20 @@ pub struct Command {
 pub struct BotId(pub u64);
 
 impl Bot {
+    /// The same program as another bot, so that it can play against itself.
+    pub fn twin(&self) -> Self {
+        let id = BotId::of([self.id.to_string(), "twin".to_owned()]);
+        Self { name: format!("{}-twin", self.name), id, ..self.clone() }
+    }
+
+    pub fn robot(&self) -> Option<Robot> {
+        if let Program::Robot { name, .. } = &self.program { Robot::named(name) } else { None }
+    }
+
+    pub fn protocol(&self) -> Protocol {
+        self.command().map_or(Protocol::Arena, |command| command.protocol)
+    }
+
     /// The user's program, unless this is a built-in robot.
     pub fn command(&self) -> Option<&Command> {
         match &self.program {
@@ -103,5 +129,23 @@ impl fmt::Display for Program {
             Self::Robot { name, version } => write!(f, "robot {name}, version {version}"),
             Self::Command(command) => f.write_str(&shell_words::join(&command.words)),
         }
+    }
+}
+
+impl fmt::Display for Protocol {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(["arena", "manchester", "kgp"][*self as usize])
+    }
+}
+
+impl FromStr for Protocol {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        let is_named = |protocol: &Self| protocol.to_string().eq_ignore_ascii_case(text.trim());
+        [Self::Arena, Self::Manchester, Self::Kgp]
+            .into_iter()
+            .find(is_named)
+            .ok_or("a protocol is arena, manchester or kgp")
     }
 }

@@ -34,6 +34,9 @@ pub struct Clock {
 pub struct Memory(pub u64);
 
 impl Limits {
+    pub const NONE: Self =
+        Self { move_time: None, clock: None, start_time: Time(Time::MAX), memory: None };
+
     pub fn is_off_the_clock(&self) -> bool {
         self.move_time.is_none() && self.clock.is_none()
     }
@@ -56,7 +59,7 @@ impl fmt::Display for Limits {
             self.move_time.map(|time| format!("{time} a move")),
             self.clock.map(|clock| format!("a clock of {clock}")),
             self.is_off_the_clock().then(|| "off the clock".to_owned()),
-            Some(format!("{} to start", self.start_time)),
+            (!self.is_off_the_clock()).then(|| format!("{} to start", self.start_time)),
             self.memory.map(|memory| format!("{memory} of memory")),
         ];
         f.write_str(&parts.into_iter().flatten().collect::<Vec<_>>().join(", "))

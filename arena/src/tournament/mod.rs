@@ -13,7 +13,7 @@ use kalah::game::{Game, Setup};
 use serde::{Deserialize, Serialize};
 use serde_with::{DeserializeFromStr, SerializeDisplay};
 
-pub use bot::{Bot, BotId, Command, Program};
+pub use bot::{Bot, BotId, Command, Program, Protocol};
 pub use limits::{Clock, Limits, Memory, Time};
 pub use openings::{OpeningSource, Openings};
 

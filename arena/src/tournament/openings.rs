@@ -21,6 +21,8 @@ pub enum OpeningSource {
     Start,
     /// This many random turns.
     Random(u8),
+    /// The list that comes with the arena.
+    Balanced,
     File(PathBuf),
 }
 
@@ -41,6 +43,7 @@ impl FromStr for OpeningSource {
         };
         match text.trim().split_once(':').unwrap_or((text.trim(), "")) {
             ("start", "") => Ok(Self::Start),
+            ("balanced", "") => Ok(Self::Balanced),
             ("random", turns) => random(turns),
             _ => Ok(Self::File(text.into())),
         }
@@ -51,6 +54,7 @@ impl fmt::Display for OpeningSource {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Start => f.write_str("start"),
+            Self::Balanced => f.write_str("balanced"),
             Self::Random(turns) => write!(f, "random:{turns}"),
             Self::File(path) => path.display().fmt(f),
         }

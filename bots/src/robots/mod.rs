@@ -4,6 +4,7 @@
 //! alone, never from the machine. Any change to that play raises [`Robot::version`].
 
 mod evaluation;
+mod perfect;
 mod rules_of_thumb;
 mod search;
 #[cfg(test)]
@@ -17,6 +18,8 @@ use rand::rngs::ChaCha8Rng;
 
 use crate::game::{Game, Position, Seat};
 use crate::protocol::{Answer, Start, Strategy, YourMove};
+use crate::solver::{Pie, Resources, Situation, Watch};
+pub use perfect::Perfect;
 use search::Searcher;
 
 /// A built-in robot.
@@ -32,6 +35,8 @@ pub enum Robot {
     Hard,
     /// Plain alpha-beta on the store margin, this many moves deep.
     Search(u8),
+    /// A random one of the moves that keep the exact value.
+    Perfect,
 }
 
 impl Robot {
@@ -44,19 +49,34 @@ impl Robot {
     /// The robot called `name`.
     pub fn named(name: &str) -> Option<Self> {
         let searchers = (1..=Self::MAX_DEPTH).map(Self::Search);
-        Self::LADDER.into_iter().chain(searchers).find(|robot| robot.to_string() == name)
+        Self::LADDER
+            .into_iter()
+            .chain(searchers)
+            .chain([Self::Perfect])
+            .find(|robot| robot.to_string() == name)
     }
 
     /// The version of this robot's play.
     pub fn version(self) -> u32 {
         match self {
-            Self::Easy | Self::Normal | Self::Priorities | Self::Hard | Self::Search(_) => 1,
+            Self::Easy
+            | Self::Normal
+            | Self::Priorities
+            | Self::Hard
+            | Self::Search(_)
+            | Self::Perfect => 1,
         }
     }
 
-    /// The robot, ready to be served.
-    pub fn strategy(self) -> impl Strategy {
-        Player { robot: self, rng: ChaCha8Rng::seed_from_u64(0), first_turn: None }
+    /// The robot, ready to be served. Only `perfect` needs the resources.
+    pub fn strategy(self, resources: Resources) -> impl Strategy {
+        Player {
+            robot: self,
+            rng: ChaCha8Rng::seed_from_u64(0),
+            first_turn: None,
+            resources,
+            perfect: None,
+        }
     }
 }
 
@@ -67,20 +87,10 @@ impl fmt::Display for Robot {
             Self::Normal => f.pad("normal"),
             Self::Priorities => f.pad("priorities"),
             Self::Hard => f.pad("hard"),
+            Self::Perfect => f.pad("perfect"),
             Self::Search(depth) => write!(f, "search:{depth}"),
         }
     }
-}
-
-/// Where the pie rule stands when a player is to move.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Pie {
-    /// There is no swap in the game's future.
-    Gone,
-    /// The opponent may swap when this turn ends.
-    Coming,
-    /// The mover may swap now.
-    Offered,
 }
 
 struct Player {
@@ -88,6 +98,8 @@ struct Player {
     rng: ChaCha8Rng,
     /// The game so far, while this robot may still be playing the turn that offers the pie.
     first_turn: Option<Game>,
+    resources: Resources,
+    perfect: Option<Perfect>,
 }
 
 impl Player {
@@ -107,6 +119,11 @@ impl Player {
 impl Strategy for Player {
     fn start(&mut self, start: &Start) -> io::Result<()> {
         self.rng = ChaCha8Rng::seed_from_u64(start.rng_seed.into());
+        if self.robot == Robot::Perfect
+            && !self.perfect.as_ref().is_some_and(|ready| ready.plays(start.setup))
+        {
+            self.perfect = Some(Perfect::new(start.setup, &self.resources, &Watch::default())?);
+        }
         let offers_pie = start.setup.pie && start.seat == Seat::First;
         self.first_turn = offers_pie.then(|| Game::new(start.setup));
         Ok(())
@@ -120,6 +137,10 @@ impl Strategy for Player {
             Robot::Easy => return rules_of_thumb::easy(position, rng).into(),
             Robot::Normal => return rules_of_thumb::normal(position, setup.rules, rng).into(),
             Robot::Priorities => return rules_of_thumb::priorities(position, setup, rng).into(),
+            Robot::Perfect => {
+                let perfect = self.perfect.as_ref().expect("a game starts before its moves");
+                return perfect.choose(Situation { position: *position, pie }, rng);
+            }
             Robot::Hard => Searcher::hard(setup.rules),
             Robot::Search(depth) => Searcher::plain(setup.rules, depth),
         };

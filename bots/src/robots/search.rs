@@ -7,10 +7,10 @@ use std::time::Instant;
 use rand::Rng;
 use rand::seq::SliceRandom;
 
-use super::Pie;
 use super::evaluation::{self, SEED};
 use crate::game::{Move, Next, Pit, Position, Rules, Sowing};
 use crate::protocol::Answer;
+use crate::solver::Pie;
 
 /// What `hard` may look at for one move: about ten moves ahead in the middle game.
 const HARD_NODES: u64 = 40_000;

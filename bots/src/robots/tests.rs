@@ -7,7 +7,7 @@ const PLENTY: Duration = Duration::from_secs(3600);
 
 fn play(robots: BySeat<Robot>, setup: Setup, rng_seed: u32) -> Game {
     let starts = BySeat::from_fn(|seat| Start::new(1, seat, setup, 2 * rng_seed + seat as u32));
-    let mut players = robots.map(Robot::strategy);
+    let mut players = robots.map(|robot| robot.strategy(Resources::default()));
     let mut seen = BySeat::<usize>::default();
     let mut game = Game::new(setup);
     for seat in Seat::BOTH {
@@ -25,7 +25,7 @@ fn play(robots: BySeat<Robot>, setup: Setup, rng_seed: u32) -> Game {
 
 fn answer(robot: Robot, setup: Setup, request: &YourMove, rng_seed: u32) -> Answer {
     let start = Start::new(1, Seat::First, setup, rng_seed);
-    let mut player = robot.strategy();
+    let mut player = robot.strategy(Resources::default());
     player.start(&start).unwrap();
     player.choose(&start, request)
 }

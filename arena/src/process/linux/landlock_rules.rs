@@ -29,7 +29,9 @@ pub(super) fn enforce(
     let abi = ABI::from(i32::from(confinement.layers.landlock));
     let mut ruleset = Ruleset::default().handle_access(AccessFs::from_all(abi))?;
     if confinement.layers.landlock >= SCOPED {
-        ruleset = ruleset.handle_access(AccessNet::from_all(abi))?.scope(Scope::from_all(abi))?;
+        let closed =
+            if confinement.loopback { AccessNet::BindTcp.into() } else { AccessNet::from_all(abi) };
+        ruleset = ruleset.handle_access(closed)?.scope(Scope::from_all(abi))?;
     }
     let special =
         AccessFs::MakeChar | AccessFs::MakeBlock | AccessFs::MakeSock | AccessFs::IoctlDev;

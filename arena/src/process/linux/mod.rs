@@ -32,6 +32,16 @@ pub fn own_program() -> PathBuf {
     "/proc/self/exe".into()
 }
 
+/// The memory that is available, or the limit of this process's container if that is less.
+pub fn free_memory() -> u64 {
+    use procfs::Current;
+    let available = procfs::Meminfo::current().ok().and_then(|memory| memory.mem_available);
+    let limits = ["/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes"];
+    let limits =
+        limits.iter().filter_map(|path| std::fs::read_to_string(path).ok()?.trim().parse().ok());
+    limits.chain(available).min().unwrap_or(4_000_000_000)
+}
+
 /// Makes this process the parent of every descendant whose own parent dies.
 pub fn adopt_orphans() -> io::Result<()> {
     Ok(process::set_child_subreaper(Some(process::getpid()))?)
@@ -48,7 +58,7 @@ pub fn prepare_sandbox(confinement: &Confinement, scratch: &Path) -> io::Result<
     confinement
         .layers
         .namespaces
-        .then(|| namespaces::create(scratch).map_err(in_layer("namespaces")))
+        .then(|| namespaces::create(scratch, confinement.loopback).map_err(in_layer("namespaces")))
         .transpose()
 }
 

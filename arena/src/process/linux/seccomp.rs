@@ -80,6 +80,10 @@ pub(super) fn enforce(confinement: &Confinement) -> Result<(), seccompiler::Erro
         let own = rustix::process::getpid().as_raw_pid();
         allowed.extend([(SYS_kill, one_of(0, &[0, own, -own])?), (SYS_tgkill, one_of(0, &[own])?)]);
     }
+    if confinement.loopback {
+        allowed.insert(SYS_socket, one_of(0, &[AF_INET])?);
+        allowed.extend(unconditional(&[SYS_connect, SYS_setsockopt, SYS_getpeername, SYS_sendmsg]));
+    }
     if !confinement.writable.is_empty() {
         install(unconditional(FEIGNED), SeccompAction::Allow, SeccompAction::Errno(0))?;
         allowed.extend(unconditional(FEIGNED));

@@ -29,6 +29,8 @@ pub struct Confinement {
     pub(super) listable: Vec<PathBuf>,
     /// Where it may write besides its scratch folder. Only a build has such a place.
     pub(super) writable: Vec<PathBuf>,
+    /// Whether it gets a network of its own, on which only its relay listens.
+    pub(super) loopback: bool,
 }
 
 /// Finds the strongest sandbox that works here, by running a program in it.

@@ -8,7 +8,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use super::{Confinement, installation};
-use crate::tournament::{Command, Layers};
+use crate::tournament::{Command, Layers, Protocol};
 
 /// The sandbox of a whole tournament.
 pub struct Sandbox {
@@ -68,6 +68,7 @@ impl Sandbox {
             readable: vec![],
             listable: vec![],
             writable: vec![],
+            loopback: command.protocol == Protocol::Kgp && self.layers.namespaces,
         };
         for root in &roots {
             if !confinement.readable.iter().any(|open| root.starts_with(open)) {

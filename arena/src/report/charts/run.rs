@@ -6,6 +6,7 @@ use super::canvas::{BLUE, GREY, Heading, ORANGE, SERIES, Shape, range_of};
 use super::lines::{self, Line};
 use super::rows::{self, Mark, Row, Scale};
 use super::{Chart, heat_map};
+use crate::analysis::BotAccuracy;
 use crate::report::matches::MatchSummary;
 use crate::report::{Report, figures};
 use crate::stats::Estimate;
@@ -22,6 +23,7 @@ pub fn of_run(report: &Report<'_>) -> Vec<Chart> {
         time(report),
         heat_map::chart(report),
     ]);
+    charts.extend(report.summary.analysis.as_ref().map(|_| accuracy(report)));
     charts
 }
 
@@ -169,6 +171,55 @@ fn time(report: &Report<'_>) -> Chart {
         Scale { range, title: "Time for a move", write: &write, reference: limit, least_step: 1.0 };
     rows::chart(
         &Heading { name: "time", title: "Time per move", subtitle: &subtitle, legend: &legend },
+        &scale,
+        &rows,
+    )
+}
+
+fn accuracy(report: &Report<'_>) -> Chart {
+    let legend = [
+        (Shape::Square, GREY, "all moves"),
+        (Shape::Dot, BLUE, "opening"),
+        (Shape::Square, SERIES[2], "middle game"),
+        (Shape::Diamond, ORANGE, "endgame"),
+    ];
+    let row = |(bot, accuracy): (usize, &BotAccuracy)| {
+        let lost = accuracy.all.seeds_lost_per_move().unwrap_or(0.0);
+        let phases = accuracy.phases.iter().zip(&legend[1..]);
+        let phases = phases.filter_map(|(phase, &(shape, colour, _))| {
+            Some(Mark::Point(phase.seeds_lost_per_move()?, shape, colour))
+        });
+        Row {
+            label: report.label(bot),
+            marks: [Mark::Bar(0.0, lost, GREY)].into_iter().chain(phases).collect(),
+            figure: format!(
+                "{lost:.2} / {:.0}%",
+                100.0 * accuracy.all.perfect_share().unwrap_or(0.0)
+            ),
+            divider: None,
+        }
+    };
+    let rows: Vec<Row> = report.accuracies().into_iter().map(row).collect();
+    let subtitle = format!(
+        "Against perfect play; less is better. On the right, the mean and the share of perfect moves. {}.",
+        report.headline()
+    );
+    let most = rows.iter().flat_map(Row::values).fold(0.5, f64::max);
+    let write = |seeds: f64| format!("{:.1}", seeds.abs());
+    let scale = Scale {
+        range: -0.01 * most..1.05 * most,
+        title: "Seeds of final margin",
+        write: &write,
+        reference: Some(0.0),
+        least_step: 0.1,
+    };
+    rows::chart(
+        &Heading {
+            name: "accuracy",
+            title: "Seeds lost per move",
+            subtitle: &subtitle,
+            legend: &legend,
+        },
         &scale,
         &rows,
     )

@@ -1,0 +1,126 @@
+//! Gives every pair of rows a number of its own, with no gaps: the place of its value in an
+//! endgame table, and its exact key in the transposition table.
+//!
+//! Positions come in order of their seeds in all, then of the seeds in the mover's row. Those that
+//! agree in both form a block: a matrix with a line for each of the mover's rows and a column for
+//! each of the opponent's. A row's rank is by the combinatorial number system, taken over its
+//! running sums.
+
+use std::ops::Range;
+
+use super::rows::{MAX_SEEDS, Row};
+
+/// Numbers are given to positions of up to this many seeds, while they fit in [`NUMBER_BITS`].
+const MOST_SEEDS: usize = 127;
+pub(super) const NUMBER_BITS: u32 = 58;
+
+/// How many ways there are to put exactly `seeds` seeds in `holes` holes. It saturates.
+pub(super) fn arrangements(seeds: usize, holes: usize) -> u64 {
+    let ways = (1..holes as u128)
+        .try_fold(1u128, |ways, hole| Some(ways.checked_mul(seeds as u128 + hole)? / hole));
+    ways.and_then(|ways| ways.try_into().ok()).unwrap_or(u64::MAX)
+}
+
+/// How many positions have at most `seeds` seeds in two rows of `pits` pits.
+pub(super) fn positions(seeds: usize, pits: usize) -> u64 {
+    arrangements(seeds, 2 * pits + 1)
+}
+
+pub(super) struct Numbering<const PITS: usize> {
+    /// The most seeds that a numbered position has.
+    pub reach: u8,
+    /// What each running sum adds to a row's rank. The last is how many rows have that sum.
+    terms: [[u64; MAX_SEEDS + 1]; PITS],
+    /// The first number of each block, by the seeds in the mover's row and in the opponent's.
+    starts: Box<[[u64; MOST_SEEDS + 1]; MOST_SEEDS + 1]>,
+}
+
+impl<const PITS: usize> Numbering<PITS> {
+    pub fn new() -> Self {
+        let fits = |seeds: &usize| positions(*seeds, PITS) < 1 << NUMBER_BITS;
+        let reach = (0..=MOST_SEEDS).take_while(fits).last().unwrap_or(0);
+        let term = |index: usize, sum: usize| match sum {
+            _ if index == PITS - 1 => arrangements(sum, PITS),
+            0 => 0,
+            _ => arrangements(sum - 1, index + 2),
+        };
+        let mut starts = Box::new([[0; MOST_SEEDS + 1]; MOST_SEEDS + 1]);
+        let mut next = 0;
+        for (mine, theirs) in (0..=reach).flat_map(|all| (0..=all).map(move |a| (a, all - a))) {
+            starts[mine][theirs] = next;
+            next += arrangements(mine, PITS) * arrangements(theirs, PITS);
+        }
+        let terms = std::array::from_fn(|index| std::array::from_fn(|sum| term(index, sum)));
+        Self { reach: reach as u8, terms, starts }
+    }
+
+    /// A row's seeds, and its rank among the rows with as many.
+    #[inline(always)]
+    pub fn rank<R: Row>(&self, row: R) -> (u8, u64) {
+        let sums = row.running_sums();
+        let terms = (0..PITS - 1).map(|index| self.terms[index][usize::from(sums.pit(index))]);
+        (sums.pit(PITS - 1), terms.fold(0, u64::wrapping_add))
+    }
+
+    /// The number of a position. It means nothing for one with more seeds than the reach.
+    #[inline(always)]
+    pub fn number<R: Row>(&self, mine: R, theirs: R) -> u64 {
+        let ((mine, line), (theirs, column)) = (self.rank(mine), self.rank(theirs));
+        let within = line.wrapping_mul(self.rows(theirs) as u64).wrapping_add(column);
+        self.start(mine, theirs).wrapping_add(within)
+    }
+
+    /// How many rows have this many seeds.
+    #[inline(always)]
+    pub fn rows(&self, seeds: u8) -> usize {
+        self.terms[PITS - 1][usize::from(seeds)] as usize
+    }
+
+    #[inline(always)]
+    fn start(&self, mine: u8, theirs: u8) -> u64 {
+        self.starts[usize::from(mine) & MOST_SEEDS][usize::from(theirs) & MOST_SEEDS]
+    }
+
+    /// The numbers of the positions in which the mover has row `mine` and the opponent any row of
+    /// `theirs` seeds.
+    pub fn line<R: Row>(&self, mine: R, theirs: u8) -> Range<usize> {
+        let (mine, rank) = self.rank(mine);
+        let start = self.start(mine, theirs) as usize + rank as usize * self.rows(theirs);
+        start..start + self.rows(theirs)
+    }
+
+    /// Every row of this many seeds, in order of rank.
+    pub fn every_row<R: Row>(&self, seeds: u8) -> Vec<R> {
+        let mut rows = vec![R::default(); self.rows(seeds)];
+        let mut unfinished = vec![(R::default(), 0, seeds)];
+        while let Some((row, index, left)) = unfinished.pop() {
+            if index == PITS - 1 {
+                let row = row + R::only(index, left);
+                rows[self.rank(row).1 as usize] = row;
+            } else {
+                unfinished
+                    .extend((0..=left).map(|k| (row + R::only(index, k), index + 1, left - k)));
+            }
+        }
+        rows
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_numbers_have_no_gap_and_no_double() {
+        let numbering = Numbering::<4>::new();
+        let mut numbers = Vec::new();
+        for (mine, theirs) in (0..=7).flat_map(|all| (0..=all).map(move |a| (a, all - a))) {
+            for mine in numbering.every_row::<u64>(mine) {
+                let columns = numbering.every_row::<u64>(theirs);
+                numbers.extend(columns.into_iter().map(|theirs| numbering.number(mine, theirs)));
+            }
+        }
+        assert!(numbers.into_iter().eq(0..positions(7, 4)));
+        assert_eq!(positions(22, 6), 548_354_040);
+    }
+}

@@ -1,0 +1,186 @@
+//! A row of pits in one machine word, a byte for each pit from pit 1, sown by adding a pattern.
+//!
+//! Invariant: both rows together hold at most [`MAX_SEEDS`], so no byte carries into the next.
+
+use std::ops::{Add, BitAnd, BitOr, BitXor, Not, Shl, Shr, Sub};
+
+use crate::game::Rules;
+
+pub(super) const MAX_SEEDS: usize = 255;
+
+/// A word that holds a row.
+pub(super) trait Row:
+    Copy
+    + Default
+    + Ord
+    + Send
+    + Sync
+    + From<u8>
+    + Add<Output = Self>
+    + Sub<Output = Self>
+    + BitAnd<Output = Self>
+    + BitOr<Output = Self>
+    + BitXor<Output = Self>
+    + Not<Output = Self>
+    + Shl<usize, Output = Self>
+    + Shr<usize, Output = Self>
+    + 'static
+{
+    /// The seeds in the pit at `index`.
+    fn pit(self, index: usize) -> u8;
+
+    /// A row whose pits each hold the sum of this row's pits up to there.
+    fn running_sums(self) -> Self;
+
+    /// Takes the first pit that is not empty out of an [`Row::occupied`] row, and gives its index.
+    fn pop_first(&mut self) -> usize;
+
+    /// A row with one seed in each pit where this has any.
+    fn occupied(self) -> Self;
+
+    /// A row with seeds in one pit only.
+    fn only(index: usize, seeds: u8) -> Self {
+        Self::from(seeds) << (8 * index)
+    }
+
+    fn of(pits: &[u16]) -> Self {
+        pits.iter().rev().fold(Self::default(), |row, &seeds| (row << 8) + Self::from(seeds as u8))
+    }
+
+    fn seeds(self) -> u8 {
+        self.running_sums().pit(size_of::<Self>() - 1)
+    }
+
+    fn is_empty(self) -> bool {
+        self == Self::default()
+    }
+}
+
+macro_rules! impl_row {
+    ($($word:ty),*) => {$(
+        impl Row for $word {
+            fn pit(self, index: usize) -> u8 {
+                (self >> (8 * index)) as u8
+            }
+
+            fn running_sums(self) -> Self {
+                self.wrapping_mul(Self::MAX / 0xff)
+            }
+
+            fn pop_first(&mut self) -> usize {
+                let index = self.trailing_zeros() as usize / 8;
+                *self &= *self - 1;
+                index
+            }
+
+            fn occupied(self) -> Self {
+                let (ones, low_bits) = (Self::MAX / 0xff, Self::MAX / 0xff * 0x7f);
+                ((((self & low_bits) + low_bits) | self) >> 7) & ones
+            }
+        }
+    )*};
+}
+impl_row!(u64, u128);
+
+/// What sowing so many seeds from one pit does, whatever else is on the board.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Pattern<R> {
+    /// What each row gains, once the pit is emptied.
+    pub mine: R,
+    pub theirs: R,
+    /// If the last seed falls in the mover's row: a 1 in that pit, and all bits of the pit opposite.
+    pub landing: R,
+    pub opposite: R,
+    pub banked: u8,
+    pub is_free_turn: bool,
+}
+
+/// The rows after a move, still from the mover's side, and not swept.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Sown<R> {
+    pub mine: R,
+    pub theirs: R,
+    pub banked: u8,
+    pub is_free_turn: bool,
+}
+
+/// The rules, for rows of `PITS` pits.
+pub(super) struct Sower<R, const PITS: usize> {
+    patterns: Box<[[Pattern<R>; MAX_SEEDS + 1]; PITS]>,
+    pub captures_from_empty: bool,
+}
+
+impl<R: Row, const PITS: usize> Sower<R, PITS> {
+    pub fn new(rules: Rules) -> Self {
+        let patterns = |index| std::array::from_fn(|seeds| Self::deal(index, seeds));
+        Self {
+            patterns: Box::new(std::array::from_fn(patterns)),
+            captures_from_empty: rules == Rules::Bantumi,
+        }
+    }
+
+    fn deal(index: usize, seeds: usize) -> Pattern<R> {
+        let mut pattern = Pattern::<R>::default();
+        for dropped in 1..=seeds {
+            // The holes are numbered as they are sown, from the mover's farthest pit.
+            let hole = (PITS - 1 - index + dropped) % (2 * PITS + 1);
+            if hole < PITS {
+                pattern.mine = pattern.mine + R::only(PITS - 1 - hole, 1);
+            } else if hole == PITS {
+                pattern.banked += 1;
+            } else {
+                pattern.theirs = pattern.theirs + R::only(2 * PITS - hole, 1);
+            }
+            pattern.is_free_turn = hole == PITS;
+            if dropped == seeds && hole < PITS {
+                (pattern.landing, pattern.opposite) =
+                    (R::only(PITS - 1 - hole, 1), R::only(hole, 0xff));
+            }
+        }
+        pattern
+    }
+
+    /// The pattern of the pit at `index`, and the mover's row after it, before any capture.
+    #[inline(always)]
+    pub fn scatter(&self, mine: R, index: usize) -> (&Pattern<R>, R) {
+        let pattern = &self.patterns[index][usize::from(mine.pit(index))];
+        (pattern, (mine & !R::only(index, 0xff)) + pattern.mine)
+    }
+
+    /// The opponent's seeds that some move could capture, leaving whole laps aside.
+    #[inline(always)]
+    pub fn prey(&self, mine: R, theirs: R) -> R {
+        let is_empty = !mine.occupied();
+        (0..PITS).fold(R::default(), |prey, index| {
+            let pattern = &self.patterns[index][usize::from(mine.pit(index))];
+            let lands_alone = !(pattern.landing & (is_empty | R::only(index, 1))).is_empty();
+            let reached = (theirs + pattern.theirs) & pattern.opposite;
+            prey | std::hint::select_unpredictable(lands_alone, reached, R::default())
+        })
+    }
+
+    #[inline(always)]
+    pub fn sow(&self, mine: R, theirs: R, index: usize) -> Sown<R> {
+        let (pattern, mine) = self.scatter(mine, index);
+        let theirs = theirs + pattern.theirs;
+        let prey = theirs & pattern.opposite;
+        let captures = pattern.lands_alone(mine) & (self.captures_from_empty | !prey.is_empty());
+        let taken = |seeds| std::hint::select_unpredictable(captures, seeds, R::default());
+        let (landing, prey) = (taken(pattern.landing), taken(prey));
+        Sown {
+            mine: mine - landing,
+            theirs: theirs - prey,
+            banked: pattern.banked + (landing + prey).seeds(),
+            is_free_turn: pattern.is_free_turn,
+        }
+    }
+}
+
+impl<R: Row> Pattern<R> {
+    /// Whether the last seed fell in an empty pit of the mover's, whose row is now `mine`.
+    #[inline(always)]
+    pub fn lands_alone(&self, mine: R) -> bool {
+        let whole_pit = (self.landing << 8) - self.landing;
+        !self.landing.is_empty() & (mine & whole_pit == self.landing)
+    }
+}

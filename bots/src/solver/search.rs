@@ -1,0 +1,269 @@
+//! The search that answers one question: can the mover take `need` of the seeds in the pits?
+//!
+//! The stores play no part in that, so positions that differ only in them share their answers.
+//! The result fails soft: if it is at least `need`, the mover can take at least that many, and
+//! otherwise at most that many.
+//!
+//! All threads search the same tree. Each puts off a move that another is busy with, as in
+//! Weill's ABDADA (1996), and leaves a subtree as soon as another thread has made it needless.
+
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+
+use super::endgame::Endgames;
+use super::machine::prefetch;
+use super::numbering::Numbering;
+use super::order;
+use super::rows::{Row, Sower};
+use super::transpositions::{Facts, Transpositions};
+
+/// Threads keep out of each other's way at positions with this many seeds more than the table.
+const SHARED_FROM: u8 = 4;
+/// How often a thread looks up from its work.
+const NODES_BETWEEN_POLLS: u64 = 1024;
+const BUSY_SLOTS: usize = 4096;
+
+/// All that searches share.
+pub(super) struct Tables<R, const PITS: usize> {
+    pub sower: Sower<R, PITS>,
+    pub numbering: Numbering<PITS>,
+    pub endgames: std::sync::Arc<Endgames>,
+    pub transpositions: Transpositions,
+}
+
+/// The positions that threads are searching now. It is only advice, so it may forget some.
+pub(super) struct Busy([AtomicU64; BUSY_SLOTS]);
+
+/// A position that is not over, from the mover's side.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Node<R> {
+    mine: R,
+    theirs: R,
+    number: u64,
+    seeds: u8,
+}
+
+/// A move, and the position after it.
+#[derive(Clone, Copy, Default)]
+struct Child<R> {
+    node: Node<R>,
+    pit: u8,
+    is_free_turn: bool,
+}
+
+/// Leaves the search, as far as the position at this place in the path, or else altogether.
+pub(super) struct Unwind(Option<u16>);
+
+pub(super) struct Search<'a, R, const PITS: usize> {
+    tables: &'a Tables<R, PITS>,
+    takes: &'a [u8],
+    busy: Option<&'a Busy>,
+    /// Hears of each batch of nodes, and says whether to go on.
+    poll: &'a (dyn Fn(u64) -> bool + Sync),
+    /// The shared positions above this one, with what each needs.
+    path: Vec<(u64, u8)>,
+    nodes: u64,
+}
+
+impl Busy {
+    pub fn new() -> Box<Self> {
+        Box::new(Self(std::array::from_fn(|_| AtomicU64::new(0))))
+    }
+
+    fn slot(&self, number: u64) -> &AtomicU64 {
+        &self.0[number as usize % BUSY_SLOTS]
+    }
+}
+
+impl<R: Row, const PITS: usize> Tables<R, PITS> {
+    #[inline(always)]
+    pub fn node(&self, mine: R, theirs: R, seeds: u8) -> Node<R> {
+        Node { mine, theirs, seeds, number: self.numbering.number(mine, theirs) }
+    }
+}
+
+impl<'a, R: Row, const PITS: usize> Search<'a, R, PITS> {
+    pub fn new(
+        tables: &'a Tables<R, PITS>,
+        busy: Option<&'a Busy>,
+        poll: &'a (dyn Fn(u64) -> bool + Sync),
+    ) -> Self {
+        Self { tables, takes: tables.endgames.takes(), busy, poll, path: Vec::new(), nodes: 0 }
+    }
+
+    /// The answer, unless `poll` stopped the search.
+    pub fn run(mut self, node: Node<R>, need: u8) -> Option<u8> {
+        let take = self.take(node, need).ok();
+        (self.poll)(self.nodes % NODES_BETWEEN_POLLS);
+        take
+    }
+
+    /// What is known without a search.
+    #[inline(always)]
+    fn facts(&self, node: &Node<R>) -> Facts {
+        if node.seeds <= self.tables.endgames.seeds {
+            let take = self.takes[node.number as usize];
+            Facts { least: take, most: take, ..Facts::NONE }
+        } else if node.seeds <= self.tables.numbering.reach {
+            let facts = self.tables.transpositions.get(node.number);
+            Facts { most: facts.most.min(node.seeds), ..facts }
+        } else {
+            Facts { most: node.seeds, ..Facts::NONE }
+        }
+    }
+
+    fn take(&mut self, node: Node<R>, need: u8) -> Result<u8, Unwind> {
+        let mut facts = self.facts(&node);
+        if let Some(take) = facts.settle(need) {
+            return Ok(take);
+        }
+        let nodes_before = self.nodes;
+        self.nodes += 1;
+        if self.nodes.is_multiple_of(NODES_BETWEEN_POLLS) {
+            self.look_up()?;
+        }
+        let is_numbered = node.seeds <= self.tables.numbering.reach;
+        let is_large = node.seeds >= self.tables.endgames.seeds + SHARED_FROM;
+        let (take, pit) = match self.busy {
+            Some(busy) if is_large && is_numbered => {
+                let place = self.path.len() as u16;
+                self.path.push((node.number, need));
+                busy.slot(node.number).store(node.number, Relaxed);
+                let found = self.best_move::<true>(node, need, facts.pit);
+                busy.slot(node.number).store(0, Relaxed);
+                self.path.pop();
+                match found {
+                    Err(Unwind(to)) if to == Some(place) => return self.take(node, need),
+                    found => found?,
+                }
+            }
+            _ => self.best_move::<false>(node, need, facts.pit)?,
+        };
+        if is_numbered {
+            if take >= need {
+                (facts.least, facts.pit) = (take, pit)
+            } else {
+                facts.most = take
+            }
+            facts.work = facts.work.max((self.nodes - nodes_before).ilog2().min(31) as u8);
+            self.tables.transpositions.put(node.number, facts);
+        }
+        Ok(take)
+    }
+
+    /// The result, and the pit that gives it if that is enough. Every move is looked up before
+    /// any is searched, since one of them is often known to be enough.
+    #[inline(always)]
+    fn best_move<const SHARED: bool>(
+        &mut self,
+        node: Node<R>,
+        need: u8,
+        last_best: u8,
+    ) -> Result<(u8, u8), Unwind> {
+        let Node { mine, theirs, seeds, .. } = node;
+        let (mut children, mut count, mut best) = ([Child::default(); PITS], 0, 0);
+        let mut pits = mine.occupied();
+        while !pits.is_empty() {
+            let index = pits.pop_first();
+            let (sown, pit) = (self.tables.sower.sow(mine, theirs, index), index as u8 + 1);
+            if sown.mine.is_empty() | sown.theirs.is_empty() | (sown.banked >= need) {
+                let is_over = sown.theirs.is_empty();
+                best = best.max(if is_over { seeds } else { sown.banked });
+                if best >= need {
+                    return Ok((best, pit));
+                }
+                continue;
+            }
+            let (rows, turned) = ((sown.mine, sown.theirs), (sown.theirs, sown.mine));
+            let (mine, theirs) = std::hint::select_unpredictable(sown.is_free_turn, rows, turned);
+            let node = self.tables.node(mine, theirs, seeds - sown.banked);
+            if node.seeds <= self.tables.endgames.seeds {
+                prefetch(self.takes.as_ptr().wrapping_add(node.number as usize));
+            } else {
+                self.tables.transpositions.prefetch(node.number);
+            }
+            children[count] = Child { node, pit, is_free_turn: sown.is_free_turn };
+            count += 1;
+        }
+
+        // Each open move's promise, with its place among the children in the low bits.
+        let mut queue = [0u32; PITS];
+        for (place, child) in children[..count].iter().enumerate() {
+            let facts = self.facts(&child.node);
+            let [least, most] = [facts.least, facts.most].map(|take| child.leaves(seeds, take));
+            let (least, most) = (least.min(most), least.max(most));
+            if least >= need {
+                return Ok((least, child.pit));
+            }
+            if most < need {
+                best = best.max(most);
+                continue;
+            }
+            let promise = match () {
+                () if child.pit == last_best => order::FIRST,
+                () if child.is_free_turn => order::FIRST - u32::from(child.pit),
+                () => order::UNKNOWN,
+            };
+            queue[place] = promise << 4 | place as u32;
+        }
+
+        let mut has_searched = false;
+        while let next @ 1.. = queue.into_iter().max().unwrap_or(0) {
+            if next >> 4 == order::UNKNOWN && queue.iter().filter(|&&entry| entry > 0).count() > 1 {
+                for (entry, child) in queue
+                    .iter_mut()
+                    .zip(&children)
+                    .filter(|(entry, _)| **entry >> 4 == order::UNKNOWN)
+                {
+                    let Node { mine: theirs, theirs: mine, seeds: left, .. } = child.node;
+                    let promise =
+                        order::promise(&self.tables.sower, child.pit, seeds - left, mine, theirs);
+                    *entry = promise << 4 | *entry % 16;
+                }
+                continue;
+            }
+            let place = next as usize % 16;
+            let child = children[place];
+            let may_wait = SHARED && has_searched && next >> 4 > order::PUT_OFF;
+            if may_wait && self.is_busy(child.node.number) {
+                queue[place] = order::PUT_OFF << 4 | place as u32;
+                continue;
+            }
+            (queue[place], has_searched) = (0, true);
+            let banked = seeds - child.node.seeds;
+            let its_need = if child.is_free_turn { need - banked } else { seeds - need + 1 };
+            let take = child.leaves(seeds, self.take(child.node, its_need)?);
+            if take >= need {
+                return Ok((take, child.pit));
+            }
+            best = best.max(take);
+        }
+        Ok((best, 0))
+    }
+
+    fn is_busy(&self, number: u64) -> bool {
+        self.busy.is_some_and(|busy| busy.slot(number).load(Relaxed) == number)
+    }
+
+    #[cold]
+    fn look_up(&self) -> Result<(), Unwind> {
+        if !(self.poll)(NODES_BETWEEN_POLLS) {
+            return Err(Unwind(None));
+        }
+        let is_settled = |&(number, need): &(u64, u8)| {
+            self.tables.transpositions.get(number).settle(need).is_some()
+        };
+        self.path.iter().position(is_settled).map_or(Ok(()), |at| Err(Unwind(Some(at as u16))))
+    }
+}
+
+impl<R> Child<R> {
+    /// What this move's player takes of `seeds`, if the next to move takes `take` of what is left.
+    #[inline(always)]
+    fn leaves(&self, seeds: u8, take: u8) -> u8 {
+        std::hint::select_unpredictable(
+            self.is_free_turn,
+            seeds - self.node.seeds + take,
+            seeds - take,
+        )
+    }
+}

@@ -1,0 +1,66 @@
+//! A position together with the state of the pie, which is all that decides a game's value.
+
+use crate::game::{Game, Move, Next, Position, Rules};
+
+/// Where the pie rule stands when a player is to move.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Pie {
+    /// There is no swap in the game's future.
+    Gone,
+    /// The opponent may swap when this turn ends.
+    Coming,
+    /// The mover may swap now.
+    Offered,
+}
+
+/// What the player to move faces.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Situation {
+    /// The board from the mover's side.
+    pub position: Position,
+    /// Whether a swap may still come.
+    pub pie: Pie,
+}
+
+/// What follows a move. A value after it is multiplied by `sign` to be the mover's.
+#[derive(Clone, Copy)]
+pub(super) struct Sequel {
+    pub choice: Move,
+    pub situation: Situation,
+    pub sign: i32,
+}
+
+impl Situation {
+    /// The situation of a game's mover, or of its first seat if it is over.
+    pub fn of(game: &Game) -> Self {
+        let pie = match () {
+            () if game.can_swap() => Pie::Offered,
+            () if game.setup().pie && game.turns() == 0 => Pie::Coming,
+            () => Pie::Gone,
+        };
+        Self { position: game.position(game.mover().unwrap_or(crate::game::Seat::First)), pie }
+    }
+
+    /// The pits from pit 1, and then the swap.
+    pub(super) fn sequels(self, rules: Rules) -> Vec<Sequel> {
+        let is_opening = self.pie == Pie::Coming;
+        let sowings = self.position.sowings(rules).map(|sowing| {
+            let (position, pie, sign) = match sowing.next {
+                Next::Opponent => (sowing.position.flipped(), Pie::Offered, -1),
+                Next::Again | Next::Over => (sowing.position, Pie::Coming, 1),
+            };
+            let situation = Self { position, pie: if is_opening { pie } else { Pie::Gone } };
+            Sequel { choice: sowing.pit.into(), situation, sign }
+        });
+        let swap = Sequel { choice: Move::Swap, situation: self.position.into(), sign: -1 };
+        sowings
+            .chain((self.pie == Pie::Offered && !self.position.is_over()).then_some(swap))
+            .collect()
+    }
+}
+
+impl From<Position> for Situation {
+    fn from(position: Position) -> Self {
+        Self { position, pie: Pie::Gone }
+    }
+}

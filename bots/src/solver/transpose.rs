@@ -1,0 +1,87 @@
+//! Exchanges the lines and columns of a matrix of bytes, sixteen by sixteen.
+
+const TILE: usize = 16;
+/// Tiles are taken in squares of this size, so that both sides use whole cache lines.
+const SQUARE: usize = 128;
+
+type Tile = [[u8; TILE]; TILE];
+
+/// Writes `from`, whose lines are `width` long, into `to`.
+pub(super) fn matrix(from: &[u8], width: usize, to: &mut [u8]) {
+    let height = from.len() / width;
+    lines(height, width, |y| &from[y * width..], to, |x| x * height);
+}
+
+/// Takes `height` lines of `width` bytes from `line`, and writes column `x` at `to[start(x)..]`.
+#[inline(always)]
+pub(super) fn lines<'a>(
+    height: usize,
+    width: usize,
+    line: impl Fn(usize) -> &'a [u8],
+    to: &mut [u8],
+    start: impl Fn(usize) -> usize,
+) {
+    if width < TILE || height < TILE {
+        for y in 0..height {
+            line(y)[..width].iter().enumerate().for_each(|(x, &byte)| to[start(x) + y] = byte);
+        }
+        return;
+    }
+    // The tiles at the far edges overlap their neighbours.
+    let tiles = |from: usize, size: usize| {
+        (from..size.min(from + SQUARE)).step_by(TILE).map(move |at| at.min(size - TILE))
+    };
+    for top in (0..height).step_by(SQUARE) {
+        for left in (0..width).step_by(SQUARE) {
+            for y in tiles(top, height) {
+                for x in tiles(left, width) {
+                    let mut tile = Tile::default();
+                    for (k, part) in tile.iter_mut().enumerate() {
+                        part.copy_from_slice(&line(y + k)[x..x + TILE]);
+                    }
+                    for (k, column) in turn(tile).iter().enumerate() {
+                        to[start(x + k) + y..][..TILE].copy_from_slice(column);
+                    }
+                }
+            }
+        }
+    }
+}
+
+/// Four perfect shuffles of the lines.
+#[cfg(target_arch = "x86_64")]
+#[allow(unsafe_code, reason = "SIMD has no safe form")]
+#[inline(always)]
+fn turn(tile: Tile) -> Tile {
+    use std::arch::x86_64::{__m128i, _mm_unpackhi_epi8, _mm_unpacklo_epi8};
+    // SAFETY: every x86-64 has SSE2, and any 16 bytes are a valid vector.
+    unsafe {
+        let mut lines: [__m128i; TILE] = std::mem::transmute(tile);
+        for _ in 0..4 {
+            let before = lines;
+            for k in 0..TILE / 2 {
+                lines[2 * k] = _mm_unpacklo_epi8(before[k], before[k + TILE / 2]);
+                lines[2 * k + 1] = _mm_unpackhi_epi8(before[k], before[k + TILE / 2]);
+            }
+        }
+        std::mem::transmute(lines)
+    }
+}
+
+#[cfg(not(target_arch = "x86_64"))]
+fn turn(tile: Tile) -> Tile {
+    std::array::from_fn(|x| std::array::from_fn(|y| tile[y][x]))
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn matrices_of_every_shape_are_transposed() {
+        for (width, height) in [(1, 5), (16, 16), (21, 6), (17, 300), (131, 143)] {
+            let from: Vec<u8> = (0..width * height).map(|at| (at * 7 % 251) as u8).collect();
+            let mut to = vec![0; from.len()];
+            super::matrix(&from, width, &mut to);
+            assert!((0..from.len()).all(|at| to[at % width * height + at / width] == from[at]));
+        }
+    }
+}
