@@ -45,6 +45,15 @@ pub fn replace(path: &Path, content: impl AsRef<[u8]>) -> Result<(), FileError> 
     replace_with(path, |file| file.write_all(content.as_ref()))
 }
 
+/// As [`replace`], for what could not be made again after a power cut.
+pub fn replace_durably(path: &Path, content: impl AsRef<[u8]>) -> Result<(), FileError> {
+    replace_with(path, |file| {
+        file.write_all(content.as_ref())?;
+        file.flush()?;
+        file.get_ref().sync_data()
+    })
+}
+
 /// The folder that holds `path`: `.` for a bare name.
 pub fn folder_of(path: &Path) -> &Path {
     path.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."))

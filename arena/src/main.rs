@@ -3,13 +3,16 @@
 
 mod advantage;
 mod analysis;
+mod check;
 mod cli;
 mod config;
+mod course;
 mod files;
 mod foreign;
 mod game_lists;
 mod input;
 mod journal;
+mod merge;
 mod position_lists;
 mod process;
 mod referee;

@@ -1,11 +1,5 @@
 // What the other scripts share. Text from bots only ever becomes text nodes.
 
-const data = JSON.parse(document.getElementById("data").textContent);
-
-const games = data.rows.map(([number, first, second, result, reason, firstStore, secondStore, opening, moves]) => ({
-  number, bots: [first, second], result, reason, stores: [firstStore, secondStore], opening, moves,
-}));
-
 const byId = (id) => document.getElementById(id);
 
 function fill(element, attributes, children) {

@@ -138,8 +138,8 @@ function openGame(number, move) {
   byId("replay-result").textContent = game ? resultOf(game) : "";
   byId("viewer").hidden = !replay;
   byId("evidence").replaceChildren(...(replay ? (replay.forfeits ?? []).map(evidenceOf) : [
-    html("p", { class: "note" }, "This page does not hold that replay. To write it:"),
-    html("pre", {}, `${data.command} ${number} --html game.html`)]));
+    html("p", { class: "note" }, `This page does not hold that replay.${data.command ? " To write it:" : ""}`),
+    data.command ? html("pre", {}, `${data.command} ${number} --html game.html`) : ""]));
   if (!dialog.open) dialog.showModal();
   if (!replay) return;
   byId("seek").max = viewer.steps.length - 1;

@@ -111,15 +111,9 @@ impl Advantage {
         };
         let mut all = settings.clone();
         all.openings = Some(OpeningSource::Start);
-        // One bot alone would bring the robots along.
-        all.bots = bots
-            .iter()
-            .map(|bot| BotEntry::from_argument(bot))
-            .chain([BotEntry::from_argument("easy")])
-            .collect();
-        let mut field = config::resolve(&all, Purpose::Tournament, &[], &mut output::tell)?;
-        let (mut players, base) = (std::mem::take(&mut field.bots), field.setup);
-        players.pop();
+        all.bots = bots.iter().map(|bot| BotEntry::from_argument(bot)).collect();
+        let mut field = config::resolve(&all, Purpose::Field, &[], &mut output::tell)?;
+        let (players, base) = (std::mem::take(&mut field.bots), field.setup);
         let strongest = players.last().expect("there is a bot");
 
         let mut parts = Vec::new();

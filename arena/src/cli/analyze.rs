@@ -30,7 +30,11 @@ pub struct Analyze {
     solver: SolverFlags,
 }
 
-pub const USUAL_BUDGET: &str = "30s";
+const USUAL_BUDGET: &str = "30s";
+
+pub fn usual_budget() -> Duration {
+    USUAL_BUDGET.parse::<Time>().expect("it is a time").0
+}
 
 impl Analyze {
     pub fn run(self) -> anyhow::Result<()> {

@@ -7,6 +7,7 @@ use clap::Args;
 use super::output;
 use crate::advantage::Study;
 use crate::analysis::Analysis;
+use crate::course::Class;
 use crate::journal::Results;
 use crate::report::{Report, terminal};
 
@@ -29,6 +30,9 @@ impl ReportCommand {
 }
 
 pub fn write_and_print(folder: &Path, json: bool) -> anyhow::Result<()> {
+    if let Some(class) = Class::read(folder)? {
+        return super::course::write_and_print(class, folder);
+    }
     let results = Results::load(folder)?;
     let analysis = Analysis::load(&results)?;
     let report = Report::new(&results, &analysis);

@@ -5,8 +5,9 @@ use std::path::PathBuf;
 use clap::Args;
 
 use super::flags::TournamentFlags;
-use super::session;
+use super::{session, slurm};
 use crate::config::{BotEntry, Purpose, Settings};
+use crate::input::BadInput;
 
 /// Play a tournament
 ///
@@ -34,7 +35,8 @@ pub struct Run {
 }
 
 impl Run {
-    pub fn run(self) -> anyhow::Result<()> {
+    /// The tournament file, with the flags applied.
+    pub fn settings(self) -> Result<Settings, BadInput> {
         let mut settings =
             self.file.as_deref().map(Settings::read).transpose()?.unwrap_or_default();
         settings.bots.extend(self.bots.iter().map(|bot| BotEntry::from_argument(bot)));
@@ -43,6 +45,12 @@ impl Run {
             settings.places.remove("gauntlet");
         }
         self.flags.apply(&mut settings);
+        Ok(settings)
+    }
+
+    pub fn run(self) -> anyhow::Result<()> {
+        let mut settings = self.settings()?;
+        slurm::take_shard(&mut settings)?;
         session::conduct(&settings, Purpose::Tournament, false)
     }
 }

@@ -9,6 +9,7 @@ use kalah::solver::Watch;
 use super::output::{self, Meter};
 use super::solving;
 use crate::config::{self, Purpose, Settings};
+use crate::course::Class;
 use crate::input::BadInput;
 use crate::journal::{self, Header, Journal};
 use crate::runner::{self, Interrupt};
@@ -24,6 +25,11 @@ pub struct Session {
 
 /// Resolves the settings, plays what is missing and reports, even if it is interrupted.
 pub fn conduct(settings: &Settings, purpose: Purpose, json: bool) -> anyhow::Result<()> {
+    if let Some(out) =
+        settings.out.as_deref().filter(|out| Class::read(out).is_ok_and(|class| class.is_some()))
+    {
+        return Err(BadInput::in_file(out, "holds a course. Choose another --out.").into());
+    }
     let resolve =
         |earlier: &[Header]| Ok(config::resolve(settings, purpose, earlier, &mut output::tell)?);
     let mut session = Session::begin(settings.out.as_deref(), resolve)?;
@@ -109,14 +115,27 @@ impl Session {
         let known = existing.as_ref().map_or(&[][..], |journal| &journal.headers);
         let (tournament, known) = (resolve(known)?, known.len());
         let folder = out.map_or_else(dated_folder, |out| Ok(out.to_owned()))?;
-        let mut journal = existing.map_or_else(|| Journal::open(&folder), Ok)?;
+        let journal = existing.map_or_else(|| Journal::open(&folder), Ok)?;
         if journal.headers.len() != known {
             return Err(
                 BadInput::in_file(&folder, "another arena has just used this folder").into()
             );
         }
-        journal.begin(Header::new(tournament, command_line()))?;
-        Ok(Self { folder, journal })
+        Self::in_journal(&folder, journal, tournament)
+    }
+
+    pub fn in_journal(
+        folder: &Path,
+        journal: Journal,
+        tournament: Tournament,
+    ) -> anyhow::Result<Self> {
+        let mut session = Self { folder: folder.to_owned(), journal };
+        session.extend(tournament).map(|()| session)
+    }
+
+    /// Makes this the folder's tournament. The games that it shares with the last one stay valid.
+    pub fn extend(&mut self, tournament: Tournament) -> anyhow::Result<()> {
+        Ok(self.journal.begin(Header::new(tournament, command_line()))?)
     }
 
     pub fn tournament(&self) -> &Tournament {

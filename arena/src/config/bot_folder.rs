@@ -100,6 +100,16 @@ impl BotFolder {
         Ok(Self { name: manifest.name, run, id, protocol: manifest.protocol, build })
     }
 
+    /// The build command, if any, and the run command.
+    pub fn commands(&self) -> impl Iterator<Item = &Command> {
+        self.build.iter().chain([&self.run])
+    }
+
+    /// Says why the bot could not even start.
+    pub fn check(&self) -> Result<(), String> {
+        preflight::check(&self.run)
+    }
+
     pub fn needs_build(&self) -> bool {
         let is_current = fs::read(self.run.folder.join(STAMP))
             .is_ok_and(|stamp| stamp == self.id.to_string().as_bytes());
@@ -107,7 +117,11 @@ impl BotFolder {
     }
 
     /// Runs the build command. Only one arena at a time builds a folder.
-    pub fn build(&self, sandbox: Option<&Sandbox>) -> Result<Batch, ConfigError> {
+    pub fn build(
+        &self,
+        sandbox: Option<&Sandbox>,
+        should_stop: &dyn Fn() -> bool,
+    ) -> Result<Batch, ConfigError> {
         let folder = &self.run.folder;
         let lock = fs::File::open(folder).map_err(FileError::of("read", folder))?;
         // Some network file systems cannot lock a folder, and building twice does little harm.
@@ -122,8 +136,11 @@ impl BotFolder {
             });
         }
         let confinement = sandbox.map(|sandbox| sandbox.for_building(command));
-        let batch =
-            run_batch(&Order::command(command, Some(BUILD_MEMORY), confinement), BUILD_TIME)?;
+        let batch = run_batch(
+            &Order::command(command, Some(BUILD_MEMORY), confinement),
+            BUILD_TIME,
+            should_stop,
+        )?;
         if batch.failure.is_none() {
             files::replace(&folder.join(STAMP), self.id.to_string())?;
         }

@@ -50,12 +50,10 @@ pub(super) fn resolve(
     for ((entry, entrant), name) in entries.iter().zip(entrants).zip(names) {
         if let Some(folder) = entrant.folder.as_ref().filter(|folder| folder.needs_build()) {
             notify(format!("Building {name}."));
-            let build = folder.build(sandbox.as_ref())?;
+            let build = folder.build(sandbox.as_ref(), &|| false)?;
             if let Some(failure) = build.failure {
-                return Err(entry
-                    .place
-                    .refuse(format!("the build of {name} failed. {failure}\n{}", build.log.text()))
-                    .into());
+                let cause = format!("the build of {name} failed. {failure}\n{}", build.log.text());
+                return Err(ConfigError::Unbuilt(entry.place.refuse(cause)));
             }
         }
         entrant

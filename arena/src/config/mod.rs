@@ -11,6 +11,9 @@ mod sources;
 use kalah::game::{Rules, Setup};
 use kalah::robots::{Perfect, Robot};
 
+pub use bot_folder::{BotFolder, MANIFEST};
+pub use continuity::differences;
+pub use entrants::{make_bot, robot_bot};
 pub use openings::first_turns;
 pub use settings::{BotEntry, BotOptions, MAX_JOBS, MAX_PAIRS, Settings};
 
@@ -29,6 +32,9 @@ pub const DEFAULT_PAIRS: u32 = 50;
 pub enum ConfigError {
     #[error("the settings cannot be used")]
     Refused(#[from] BadInput),
+    /// A bot's build has failed.
+    #[error("a bot cannot be run")]
+    Unbuilt(#[source] BadInput),
     #[error(transparent)]
     Process(#[from] ProcessError),
     #[error(transparent)]
@@ -40,6 +46,8 @@ pub enum ConfigError {
 pub enum Purpose {
     Tournament,
     Match(Option<Sprt>),
+    /// Just the bots that are named, for the caller to add to and to check with [`go_on_from`].
+    Field,
 }
 
 /// Resolves settings into a tournament that can go on from `earlier`, the headers of its journal.
@@ -63,7 +71,7 @@ pub fn resolve(
 
     let mut entries = settings.bots.clone();
     let is_alone = entries.len() == 1;
-    if entries.len() < 2 {
+    if entries.len() < 2 && purpose != Purpose::Field {
         let robots = Robot::LADDER.map(|robot| robot.to_string());
         let others = robots
             .iter()
@@ -75,11 +83,20 @@ pub fn resolve(
         Purpose::Match(sprt) => Design::Match { sprt },
         Purpose::Tournament if !settings.gauntlet.is_empty() => gauntlet(settings, &bots)?,
         Purpose::Tournament if is_alone => Design::Gauntlet(vec![0]),
-        Purpose::Tournament => Design::RoundRobin,
+        Purpose::Tournament | Purpose::Field => Design::RoundRobin,
     };
     let (limits, shard) = (settings.defaults().limits(), settings.shard);
     let tournament =
         Tournament { setup, rng_seed, pairs, design, limits, sandbox, shard, bots, openings };
+    if purpose == Purpose::Field {
+        return Ok(tournament);
+    }
+    if sprt.is_some() && shard.is_some() {
+        return Err(BadInput::new(
+            "a sequential test takes its pairs in order, so it cannot be cut into shards",
+        )
+        .into());
+    }
     tournament.check().map_err(|cause| settings.refuse("pairs", cause))?;
     Ok(go_on_from(earlier, tournament)?)
 }
@@ -91,9 +108,13 @@ pub fn go_on_from(earlier: &[Header], tournament: Tournament) -> Result<Tourname
         tournament.check(),
         if has_perfect { Perfect::check(tournament.setup) } else { Ok(()) },
         foreign::check(&tournament),
-        continuity::check(&tournament, earlier),
     ];
-    checks.into_iter().collect::<Result<(), _>>().map(|()| tournament).map_err(BadInput::new)
+    checks.into_iter().collect::<Result<(), _>>().map_err(BadInput::new)?;
+    check_continuity(&tournament, earlier).map(|()| tournament)
+}
+
+pub fn check_continuity(tournament: &Tournament, earlier: &[Header]) -> Result<(), BadInput> {
+    continuity::check(tournament, earlier).map_err(BadInput::new)
 }
 
 fn rng_seed(settings: &Settings, latest: Option<&Tournament>) -> Result<u64, ConfigError> {

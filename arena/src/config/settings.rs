@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::fmt;
+use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 
 use kalah::game::{Board, Rules};
@@ -106,12 +107,7 @@ impl Settings {
             ("pairs", settings.pairs, MAX_PAIRS),
             ("jobs", settings.jobs, MAX_JOBS),
         ] {
-            if let Some(value) = value.filter(|value| !(1..=most).contains(value)) {
-                return Err(settings.refuse(
-                    key,
-                    format!("`{key}` must be from 1 to {}, not {value}", text::number(most)),
-                ));
-            }
+            settings.check_range(key, value, 1..=most)?;
         }
         if settings.sandbox.is_some() && settings.sandbox == settings.no_sandbox {
             return Err(
@@ -121,9 +117,7 @@ impl Settings {
         settings.sandbox = settings.sandbox.or(settings.no_sandbox.map(|off| !off));
         settings.out = settings.out.map(|out| base.join(out));
         settings.cache = settings.cache.map(|cache| base.join(cache));
-        if let Some(OpeningSource::File(path)) = &mut settings.openings {
-            *path = base.join(&path);
-        }
+        settings.openings = settings.openings.map(|openings| openings.under(base));
         let entry = |bot: Spanned<WrittenBot>| BotEntry {
             place: file.place(bot.span().start),
             ..bot.into_inner().0.under(base)
@@ -136,6 +130,22 @@ impl Settings {
     pub fn defaults(&self) -> BotOptions {
         let &Self { move_time, clock, start_time, memory, fresh, protocol, .. } = self;
         BotOptions { move_time, clock, start_time, memory, fresh, protocol }
+    }
+
+    pub fn check_range(
+        &self,
+        key: &str,
+        value: Option<u32>,
+        range: RangeInclusive<u32>,
+    ) -> Result<(), BadInput> {
+        let (least, most) = (range.start(), text::number(range.end()));
+        match value.filter(|value| !range.contains(value)) {
+            Some(value) => {
+                Err(self
+                    .refuse(key, format!("`{key}` must be from {least} to {most}, not {value}")))
+            }
+            None => Ok(()),
+        }
     }
 
     /// Refuses the value of `key`, with its line if it came from the file.

@@ -4,7 +4,7 @@
 
 use csv::{ReaderBuilder, StringRecord};
 
-use super::{BadInput, Place, TextFile};
+use super::{BadInput, TextFile};
 use crate::text;
 
 const SEPARATORS: [u8; 4] = *b",;\t|";
@@ -31,6 +31,17 @@ impl<'a> Table<'a> {
         let wanted = format!("the columns {}", text::list(required));
         Self::find(file, &wanted, |header| {
             required.iter().all(|&name| header.iter().any(|cell| is_named(cell, name)))
+        })
+    }
+
+    /// Finds the header that has any of these columns. `wanted` describes it, for the refusal.
+    pub fn with_any_column(
+        file: &'a TextFile,
+        columns: &[&str],
+        wanted: &str,
+    ) -> Result<Self, BadInput> {
+        Self::find(file, wanted, |header| {
+            columns.iter().any(|&name| header.iter().any(|cell| is_named(cell, name)))
         })
     }
 
@@ -102,18 +113,18 @@ impl Row<'_> {
         self.cells.get(column).unwrap_or("").trim()
     }
 
-    /// Where the row begins.
-    pub fn place(&self) -> Place {
+    /// The byte of the file's text at which the row begins.
+    pub fn start(&self) -> usize {
         let (file, title) = (self.table.file, self.table.title);
         let start =
             title.len() + self.cells.position().map_or(0, |position| position.byte() as usize);
         // The reader's position is before any empty lines that it skipped.
-        file.place(start + file.text.bytes().skip(start).take_while(|&byte| byte == b'\n').count())
+        start + file.text.as_bytes()[start..].iter().take_while(|&&byte| byte == b'\n').count()
     }
 
     /// Refuses the table because of this row.
     pub fn refuse(&self, cause: impl std::fmt::Display) -> BadInput {
-        self.place().refuse(cause)
+        self.table.file.place(self.start()).refuse(cause)
     }
 }
 

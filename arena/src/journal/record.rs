@@ -85,6 +85,38 @@ impl Forfeit {
     pub fn new(seat: Seat, fault: Fault) -> Self {
         Self { seat, fault, sent: String::new(), stderr: String::new(), exit: None }
     }
+
+    /// Advice for a beginner, if the bot's last output shows a common slip.
+    pub fn likely_cause(&self) -> Option<&'static str> {
+        let causes: [(&[&str], &str); 4] = [
+            (
+                &[
+                    "ModuleNotFoundError",
+                    "ImportError",
+                    "MODULE_NOT_FOUND",
+                    "NoClassDefFoundError",
+                    "ClassNotFoundException",
+                ],
+                "A module is missing. Put it in the bot's folder, or do without it: a course's machine may have only the standard library.",
+            ),
+            (
+                &["KeyError"],
+                "It read a field that the message lacks. Look at each message's \"type\" first.",
+            ),
+            (
+                &["IndexError", "IndexOutOfBounds", "index out of bounds"],
+                "An index is out of range. Pit k holds mine[k-1], and boards differ in size.",
+            ),
+            (
+                &["Permission denied", "EACCES", "AccessDenied"],
+                "In the sandbox a bot reads only its own folder, and writes only to the folder that TMPDIR names.",
+            ),
+        ];
+        causes
+            .into_iter()
+            .find(|(signs, _)| signs.iter().any(|sign| self.stderr.contains(sign)))
+            .map(|(_, cause)| cause)
+    }
 }
 
 impl Record {
@@ -99,6 +131,12 @@ impl Record {
             [only] => Some(if only.seat == Seat::First { Outcome::Loss } else { Outcome::Win }),
             _ => None,
         }
+    }
+
+    /// The result for the bot in `seat`, of a record that the referee has just made.
+    pub fn outcome_for(&self, seat: Seat, setup: Setup) -> Option<Outcome> {
+        let outcome = self.outcome(Game::after(setup, &self.moves).ok()?.stores())?;
+        Some(if seat == Seat::First { outcome } else { outcome.flipped() })
     }
 
     /// Plays the moves through, telling `timed` who made each timed move and how long it took.

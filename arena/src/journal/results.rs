@@ -93,6 +93,13 @@ impl Results {
         })
     }
 
+    /// The results, unless the folder's journal is missing or has nothing in it yet.
+    pub fn load_if_begun(folder: &Path) -> Result<Option<Self>, JournalError> {
+        let has_begun =
+            std::fs::metadata(folder.join(FILE_NAME)).is_ok_and(|journal| journal.len() > 0);
+        has_begun.then(|| Self::load(folder)).transpose()
+    }
+
     pub fn tournament(&self) -> &Tournament {
         &self.header.tournament
     }
@@ -113,7 +120,22 @@ impl Results {
     }
 }
 
+impl Timing {
+    pub fn add_move(&mut self, wall_us: u64) {
+        self.moves += 1;
+        self.wall_us = self.wall_us.saturating_add(wall_us);
+        self.slowest_us = self.slowest_us.max(wall_us);
+    }
+}
+
 impl Played {
+    /// The whole pairs among games that are in schedule order.
+    pub fn pairs(games: &[Self]) -> impl Iterator<Item = &[Self; 2]> {
+        games
+            .chunk_by(|a, b| a.fixture.pair() == b.fixture.pair())
+            .filter_map(|pair| pair.try_into().ok())
+    }
+
     /// Checks a record against the rules, and adds its times to its bots' timings.
     pub fn of(
         record: &Record,
@@ -122,10 +144,7 @@ impl Played {
         timings: &mut [Timing],
     ) -> Result<Self, String> {
         let game = record.replay(tournament.setup, |seat, wall_us| {
-            let timing = &mut timings[fixture.bot(seat)];
-            timing.moves += 1;
-            timing.wall_us = timing.wall_us.saturating_add(wall_us);
-            timing.slowest_us = timing.slowest_us.max(wall_us);
+            timings[fixture.bot(seat)].add_move(wall_us)
         })?;
         for seat in Seat::BOTH {
             let timing = &mut timings[fixture.bot(seat)];

@@ -18,8 +18,12 @@ pub struct Batch {
     pub log: Log,
 }
 
-/// Runs a program with no input, for at most `limit`.
-pub fn run_batch(order: &Order, limit: Duration) -> Result<Batch, ProcessError> {
+/// Runs a program with no input, for at most `limit`, or until `should_stop`.
+pub fn run_batch(
+    order: &Order,
+    limit: Duration,
+    should_stop: &dyn Fn() -> bool,
+) -> Result<Batch, ProcessError> {
     let launcher = Launcher::new()?;
     runtime()?.block_on(async {
         Ok(match launcher.launch(order).await? {
@@ -27,17 +31,21 @@ pub fn run_batch(order: &Order, limit: Duration) -> Result<Batch, ProcessError> 
                 Batch { failure: Some(format!("It cannot be run: {cause}.")), log: Log::default() }
             }
             Launch::Running(mut child) => {
-                let failure = follow(&mut child, limit).await.err();
+                let failure = follow(&mut child, limit, should_stop).await.err();
                 Batch { failure, log: std::mem::take(&mut child.log) }
             }
         })
     })
 }
 
-async fn follow(child: &mut Child, limit: Duration) -> Result<(), String> {
+async fn follow(
+    child: &mut Child,
+    limit: Duration,
+    should_stop: &dyn Fn() -> bool,
+) -> Result<(), String> {
     let deadline = Instant::now() + limit;
     child.close_stdin();
-    while Instant::now() < deadline {
+    while Instant::now() < deadline && !should_stop() {
         let until = Instant::now() + INSPECTION_PERIOD;
         let mut closed = false;
         while !closed && Instant::now() < until {

@@ -25,6 +25,7 @@ use crate::tournament::Design;
 const LISTED_GAMES: usize = 150_000;
 /// The bytes of replays that the page holds. Forfeits may take three quarters of them.
 const REPLAY_BYTES: usize = 8_000_000;
+const AUTHOR_REPLAY_BYTES: usize = 2_000_000;
 /// How many of a bot's forfeits for each cause are shown in its section.
 const SHOWN_FORFEITS: usize = 3;
 const SHOWN_MISTAKES: usize = 5;
@@ -48,14 +49,22 @@ struct GamePage {
     games: Games,
 }
 
-struct BotSection {
-    index: usize,
+/// Who will read a page.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Audience {
+    Organiser,
+    /// The author of this bot, who may not see what other bots printed.
+    Author(usize),
+}
+
+pub(super) struct BotSection {
+    pub index: usize,
     name: String,
     /// How its forfeits divide by cause.
-    causes: String,
-    facts: Vec<(&'static str, String)>,
-    evidence: Vec<(u32, Forfeit)>,
-    costliest: Vec<(u32, Grade, Verdict)>,
+    pub causes: String,
+    pub facts: Vec<(&'static str, String)>,
+    pub evidence: Vec<(u32, Forfeit)>,
+    pub costliest: Vec<(u32, Grade, Verdict)>,
 }
 
 /// What the page's script is given.
@@ -66,10 +75,12 @@ pub(super) struct Games {
     /// Number, first bot, second bot, result in half points, reason, both stores, opening, moves.
     rows: Vec<(u32, usize, usize, Option<u8>, Reason, u16, u16, usize, usize)>,
     replays: BTreeMap<u32, Box<RawValue>>,
-    /// The command that writes the replay of any game, up to the game's number.
-    command: String,
+    /// The command that writes the replay of any game, up to the game's number. An author has none.
+    pub command: Option<&'static str>,
     #[serde(skip)]
     total: usize,
+    #[serde(skip)]
+    replay_bytes: usize,
 }
 
 pub(super) fn write_page(
@@ -93,7 +104,7 @@ pub(super) fn write_page(
         crosstable: &standings[..standings.len().min(MAX_CROSSTABLE_BOTS)],
         bots: bots.map(|bot| BotSection::new(report, bot)).collect::<Result<_, _>>()?,
         settings: settings(report),
-        games: Games::new(report, &report.games.iter().collect::<Vec<_>>())?,
+        games: Games::new(report, &report.games.iter().collect::<Vec<_>>(), Audience::Organiser)?,
     };
     Ok(files::replace_with(path, |file| page.write_into(file))?)
 }
@@ -106,20 +117,25 @@ pub fn single_game_page(
 ) -> Result<(), JournalError> {
     let page = GamePage {
         title: format!("Game {}", game.fixture.game()),
-        games: Games::new(report, &[game])?,
+        games: Games::new(report, &[game], Audience::Organiser)?,
     };
     Ok(files::replace_with(path, |file| page.write_into(file))?)
 }
 
 impl Games {
-    pub(super) fn new(report: &Report<'_>, games: &[&Played]) -> Result<Self, JournalError> {
+    pub(super) fn new(
+        report: &Report<'_>,
+        games: &[&Played],
+        audience: Audience,
+    ) -> Result<Self, JournalError> {
+        let most = if audience == Audience::Organiser { REPLAY_BYTES } else { AUTHOR_REPLAY_BYTES };
         let (forfeited, finished): (Vec<&Played>, Vec<&Played>) =
             evenly(games).partition(|game| game.reason != Reason::Finished);
         let (mut replays, mut bytes) = (BTreeMap::new(), 0);
         let mut listed: Vec<&Played> = Vec::new();
-        for (games, budget) in [(&forfeited, REPLAY_BYTES / 4 * 3), (&finished, REPLAY_BYTES)] {
+        for (games, budget) in [(&forfeited, most / 4 * 3), (&finished, most)] {
             let room = LISTED_GAMES - listed.len();
-            let room = if budget < REPLAY_BYTES {
+            let room = if budget < most {
                 room.saturating_sub(finished.len()).max(room / 2)
             } else {
                 room
@@ -132,12 +148,14 @@ impl Games {
                 if bytes >= budget {
                     break;
                 }
-                let replay = serde_json::value::to_raw_value(&Replay::of(
-                    report.results,
-                    report.analysis,
-                    game,
-                )?)
-                .expect("a replay is plain data");
+                let mut replay = Replay::of(report.results, report.analysis, game)?;
+                let is_private = |&seat: &Seat| {
+                    ![Audience::Organiser, Audience::Author(game.fixture.bot(seat))]
+                        .contains(&audience)
+                };
+                Seat::BOTH.into_iter().filter(is_private).for_each(|seat| replay.hide(seat));
+                let replay =
+                    serde_json::value::to_raw_value(&replay).expect("a replay is plain data");
                 bytes += replay.get().len() + 5 * replay.get().matches('<').count();
                 replays.insert(game.fixture.game(), replay);
             }
@@ -171,18 +189,19 @@ impl Games {
                 .collect(),
             rows: listed.iter().map(row).collect(),
             replays,
-            command: "arena replay FOLDER".to_owned(),
+            command: (audience == Audience::Organiser).then_some("arena replay FOLDER"),
+            replay_bytes: most,
             total: games.len(),
         })
     }
 
     /// JSON that cannot end the script element that holds it.
-    fn json(&self) -> String {
+    pub fn json(&self) -> String {
         serde_json::to_string(self).expect("the games are plain data").replace('<', "\\u003c")
     }
 
     /// Says what the budget left out, if anything.
-    fn omission(&self) -> Option<String> {
+    pub fn omission(&self) -> Option<String> {
         let (listed, replays, total) = (
             text::number(self.rows.len()),
             text::number(self.replays.len()),
@@ -191,7 +210,7 @@ impl Games {
         (self.replays.len() < self.total).then(|| {
             format!(
                 "To stay small, this page lists {listed} of the {total} games and holds {} MB of replays: {replays} of them, forfeits first and then an even sample.",
-                REPLAY_BYTES / 1_000_000
+                self.replay_bytes / 1_000_000
             )
         })
     }
@@ -206,7 +225,7 @@ fn evenly<T: Copy>(items: &[T]) -> impl Iterator<Item = T> {
 }
 
 impl BotSection {
-    fn new(report: &Report<'_>, index: usize) -> Result<Self, JournalError> {
+    pub fn new(report: &Report<'_>, index: usize) -> Result<Self, JournalError> {
         let (bot, timing) = (&report.tournament.bots[index], report.results.timings[index]);
         let mut facts = vec![
             ("Runs", text::harmless(&bot.program.to_string())),

@@ -44,18 +44,12 @@ pub struct SprtSummary {
     pub accepted: Option<Hypothesis>,
 }
 
-fn pairs(games: &[Played]) -> impl Iterator<Item = &[Played; 2]> {
-    games
-        .chunk_by(|a, b| a.fixture.pair() == b.fixture.pair())
-        .filter_map(|pair| pair.try_into().ok())
-}
-
 /// Runs the test through the unbroken start of the schedule. If it decides, the games that were
 /// still being played at that moment do not count, and are cut off.
 pub(super) fn run_test(sprt: Sprt, games: &[Played]) -> (SequentialTest, &[Played]) {
     let mut test = SequentialTest::new(sprt);
     for ([game, return_game], number) in
-        pairs(games).zip(1..).take_while(|(pair, number)| pair[0].fixture.pair() == *number)
+        Played::pairs(games).zip(1..).take_while(|(pair, number)| pair[0].fixture.pair() == *number)
     {
         test.take(game.pair_score(return_game));
         if test.verdict().is_some() {
@@ -75,7 +69,7 @@ impl MatchSummary {
         let (mut counts, mut tally, mut margin) =
             (PairCounts::default(), Tally::default(), Mean::default());
         let (mut seen, mut finished, mut history) = (HashSet::new(), 0, Vec::new());
-        for [game, return_game] in pairs(games) {
+        for [game, return_game] in Played::pairs(games) {
             let Some(score) = game.pair_score(return_game) else { continue };
             let is_new = seen.insert([&game.moves, &return_game.moves]);
             counts.0[score] += 1;

@@ -4,6 +4,7 @@ mod accuracy;
 pub mod advantage;
 pub mod board;
 mod charts;
+pub mod course;
 mod csv_files;
 pub mod figures;
 mod html;
@@ -14,10 +15,10 @@ mod sheet;
 mod summary;
 pub mod terminal;
 
-pub use csv_files::{figure, guarded, unguarded};
+pub use csv_files::unguarded;
 pub use html::single_game_page;
 pub use model::Report;
-pub use replays::Replay;
+pub use replays::{Replay, deed};
 pub use sheet::Sheet;
 pub use summary::{Anchor, Summary};
 

@@ -3,13 +3,13 @@
 //! Every board in it comes from the referee's own rules, so a viewer has none to get wrong. The
 //! sides stay put: south is the side that opened, and a swap exchanges who plays which.
 
-use kalah::game::{Game, Move, Next, Position, Seat};
+use kalah::game::{Game, Move, Next, Position, Seat, Sowing};
 use serde::Serialize;
 
 use super::figures;
 use crate::analysis::{Analysis, turning_point};
 use crate::journal::{Forfeit, JournalError, Played, Results};
-use crate::referee::Note;
+use crate::referee::{Fault, Note};
 use crate::text;
 
 #[derive(Serialize)]
@@ -25,6 +25,8 @@ pub struct Step {
     /// The board after the move, as south sees it.
     #[serde(rename = "b", serialize_with = "as_ring")]
     pub board: Position,
+    #[serde(skip)]
+    sowing: Option<Sowing>,
     /// The seat that moved, as 0 or 1.
     #[serde(rename = "s")]
     seat: u8,
@@ -75,6 +77,7 @@ impl Replay {
             let wall_us =
                 at.checked_sub(record.opening.len()).and_then(|timed| record.wall_us.get(timed));
             steps.push(Step {
+                sowing,
                 seat: seat as u8,
                 pit: if let Move::Sow(pit) = choice { pit.number() } else { 0 },
                 captured: sowing.map_or(0, |sowing| sowing.captured),
@@ -100,6 +103,17 @@ impl Replay {
         }
         Ok(Self { steps, forfeits: record.forfeits })
     }
+
+    /// Leaves out all that the bot in `seat` printed, which is its author's alone.
+    pub fn hide(&mut self, seat: Seat) {
+        for step in self.steps.iter_mut().filter(|step| step.mover() == seat) {
+            step.remark = step.remark.take().map(|_| "·".to_owned());
+        }
+        for forfeit in self.forfeits.iter_mut().filter(|forfeit| forfeit.seat == seat) {
+            *forfeit =
+                Forfeit::new(seat, Fault::new(forfeit.fault.reason, "The details are private."));
+        }
+    }
 }
 
 impl Step {
@@ -108,6 +122,7 @@ impl Step {
             (game.swapped(), if game.swapped() { Seat::Second } else { Seat::First });
         Self {
             board: game.position(south),
+            sowing: None,
             seat: 0,
             pit: 0,
             captured: 0,
@@ -123,15 +138,19 @@ impl Step {
         Seat::BOTH[usize::from(self.seat)]
     }
 
-    /// What the mover did, as in "sows pit 4 and moves again".
     pub fn deed(&self) -> String {
-        match (self.pit, self.captured) {
-            (0, _) => "swaps sides".to_owned(),
-            (pit, 0) if self.free_turn => format!("sows pit {pit} and moves again"),
-            (pit, 0) => format!("sows pit {pit}"),
-            (pit, captured) => {
-                format!("sows pit {pit} and captures {}", text::count(captured, "seed"))
-            }
+        deed(self.sowing)
+    }
+}
+
+/// What a move did, as in "sows pit 4 and moves again". One with no sowing is the swap.
+pub fn deed(sowing: Option<Sowing>) -> String {
+    match sowing {
+        None => "swaps sides".to_owned(),
+        Some(Sowing { pit, next: Next::Again, .. }) => format!("sows pit {pit} and moves again"),
+        Some(Sowing { pit, captured: 0, .. }) => format!("sows pit {pit}"),
+        Some(Sowing { pit, captured, .. }) => {
+            format!("sows pit {pit} and captures {}", text::count(captured, "seed"))
         }
     }
 }

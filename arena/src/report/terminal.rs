@@ -67,14 +67,20 @@ pub fn whole(report: &Report<'_>) -> Result<String, JournalError> {
     if let Some(sheet) = report.accuracy_sheet() {
         write!(out, "\n{sheet}").ok();
     }
-    out += &forfeits(report)?;
+    out += &forfeits(report, 0)?;
     out += &notes(&report.notes());
     Ok(out)
 }
 
-fn forfeits(report: &Report<'_>) -> Result<String, JournalError> {
-    let offenders: Vec<_> =
-        report.forfeits.iter().enumerate().filter(|(_, causes)| !causes.is_empty()).collect();
+/// The forfeits of the tournament's bots from place `from` on.
+pub fn forfeits(report: &Report<'_>, from: usize) -> Result<String, JournalError> {
+    let offenders: Vec<_> = report
+        .forfeits
+        .iter()
+        .enumerate()
+        .skip(from)
+        .filter(|(_, causes)| !causes.is_empty())
+        .collect();
     let mut out = if offenders.is_empty() { "No forfeits.\n" } else { "\nForfeits:\n" }.to_owned();
     for (&(bot, causes), count) in offenders.iter().zip(1..) {
         let causes = causes

@@ -8,7 +8,9 @@ use std::time::{Duration, Instant};
 use super::{Field, Interrupt, RunError, play};
 use crate::journal::{Journal, Played, Results, Timing};
 use crate::referee::Reason;
+use crate::schedule::Fixture;
 use crate::stats::SequentialTest;
+use crate::tournament::Design;
 use crate::venue::Venue;
 
 /// How often the bots' logs are written during a run.
@@ -49,14 +51,21 @@ pub fn play_missing(
         done[game.fixture.index as usize] = true;
         test.iter_mut().for_each(|test| test.take(game.clone()));
     }
-    let stint = 10.max(4 * venue.jobs as u32);
+    // Listed pairings are in the order in which their results are wanted.
+    let stint = if matches!(tournament.design, Design::Listed(_)) {
+        u32::MAX / 2
+    } else {
+        10.max(4 * venue.jobs as u32)
+    };
     let missing = || {
-        let is_ours = |pair: u32| {
-            tournament.shard.is_none_or(|shard| (pair - 1) % shard.count == shard.index - 1)
+        let is_ours = |fixture: &Fixture| {
+            tournament
+                .shard
+                .is_none_or(|shard| fixture.shard(tournament, shard.count) == shard.index)
         };
-        let order = schedule.order_of_play(stint);
-        order
-            .filter(move |fixture| is_ours(fixture.pair()))
+        schedule
+            .order_of_play(stint)
+            .filter(is_ours)
             .filter(|fixture| !done[fixture.index as usize])
     };
     let is_decided =

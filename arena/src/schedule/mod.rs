@@ -10,7 +10,7 @@ use rustc_hash::FxHashMap;
 
 pub use openings::random_openings;
 
-use crate::tournament::{BotId, Pairing, Tournament};
+use crate::tournament::{BotId, Design, Pairing, Tournament};
 
 /// One game to be played.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -36,6 +36,22 @@ impl Fixture {
     /// The place in [`Tournament::bots`] of the bot in `seat`.
     pub fn bot(self, seat: Seat) -> usize {
         self.bots[seat].into()
+    }
+
+    /// The two bots, in the order in which the tournament pairs them.
+    pub fn pairing(self) -> [usize; 2] {
+        let seat = Seat::BOTH[self.index as usize % 2];
+        [self.bot(seat), self.bot(seat.other())]
+    }
+
+    /// Which of `count` shards plays this game, from 1. That follows from the bots and not from
+    /// the game's number, so a new bot moves no game to another shard. A listed pairing stays
+    /// whole, so that one shard can decide whether it needs more games.
+    pub fn shard(self, tournament: &Tournament, count: u32) -> u32 {
+        let [a, b] = self.pairing().map(|bot| tournament.bots[bot].id.0);
+        let mixed = (a ^ b).wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 32;
+        let round = if matches!(tournament.design, Design::Listed(_)) { 0 } else { self.round };
+        1 + ((mixed + u64::from(round)) % u64::from(count)) as u32
     }
 
     /// The place of this game's opening in the tournament's list.

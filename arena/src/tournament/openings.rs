@@ -1,7 +1,7 @@
 //! Where games begin.
 
 use std::fmt;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
 use kalah::game::Moves;
@@ -28,6 +28,11 @@ pub enum OpeningSource {
 
 impl OpeningSource {
     const MAX_TURNS: u8 = 40;
+
+    /// The same source, with a file's path starting from `folder`.
+    pub fn under(self, folder: &Path) -> Self {
+        if let Self::File(path) = self { Self::File(folder.join(path)) } else { self }
+    }
 }
 
 impl FromStr for OpeningSource {
@@ -62,6 +67,13 @@ impl fmt::Display for OpeningSource {
 }
 
 impl Openings {
+    /// Leaves out where a file was, for a page that others will see.
+    pub fn forget_path(&mut self) {
+        if let OpeningSource::File(path) = &mut self.source {
+            *path = "a file".into();
+        }
+    }
+
     /// Names the first `count` openings.
     pub fn describe(&self, count: usize) -> String {
         match self.list.as_slice() {

@@ -41,8 +41,11 @@ pub fn probe() -> Result<Layers, ProcessError> {
     let attempt = |namespaces| {
         let layers = Layers { landlock, seccomp: true, namespaces };
         let confinement = Sandbox::new(layers, []).for_playing(&command);
-        match run_batch(&Order::command(&command, None, Some(confinement)), Duration::from_secs(30))
-        {
+        match run_batch(
+            &Order::command(&command, None, Some(confinement)),
+            Duration::from_secs(30),
+            &|| false,
+        ) {
             Ok(batch) => batch.failure.map_or(Ok(layers), |failure| {
                 Err(ProcessError::NoSandbox(format!("a shell does not run in it. {failure}")))
             }),

@@ -14,7 +14,7 @@ use std::path::Path;
 
 pub(super) use advantage::of_section;
 pub use heat_map::{MAX_BOTS as MAX_CROSSTABLE_BOTS, shade};
-pub use run::of_run;
+pub use run::{of_run, ratings};
 
 use crate::files::{self, FileError};
 

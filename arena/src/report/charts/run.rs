@@ -17,7 +17,7 @@ pub fn of_run(report: &Report<'_>) -> Vec<Chart> {
         report.summary.match_.as_ref().map(|summary| estimate_over_time(report, summary)),
     );
     charts.extend([
-        ratings(report),
+        ratings(report, |_| true),
         seats(report),
         history(report),
         time(report),
@@ -57,7 +57,7 @@ fn count_scale(most: f64, title: &str) -> Scale<'_> {
     }
 }
 
-fn ratings(report: &Report<'_>) -> Chart {
+pub fn ratings(report: &Report<'_>, is_shown: impl Fn(usize) -> bool) -> Chart {
     let summary = &report.summary;
     let row = |(place, standing): (usize, &crate::report::summary::Standing)| {
         let (value, margin) = (standing.elo.value, standing.shown_margin());
@@ -74,7 +74,13 @@ fn ratings(report: &Report<'_>) -> Chart {
             divider: summary.divider_after(place),
         }
     };
-    let rows: Vec<Row> = summary.ratings.iter().enumerate().map(row).collect();
+    let rows: Vec<Row> = summary
+        .ratings
+        .iter()
+        .enumerate()
+        .filter(|(_, standing)| is_shown(standing.index))
+        .map(row)
+        .collect();
     let subtitle = format!("{}. {}", report.headline(), summary.legend());
     let heading = Heading { name: "ratings", title: "Ratings", subtitle: &subtitle, legend: &[] };
     rows::chart(&heading, &elo_scale(rows.iter().flat_map(Row::values), "Elo"), &rows)

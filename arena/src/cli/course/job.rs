@@ -1,0 +1,287 @@
+//! The steps of a course from its downloads to its last game, which `run` and `autograde` share.
+
+use std::collections::{BTreeMap, HashMap};
+use std::path::{Path, PathBuf};
+use std::sync::Mutex;
+use std::time::Duration;
+
+use kalah::solver::Watch;
+
+use crate::cli::output::{self, Meter};
+use crate::cli::session::{self, Session};
+use crate::cli::solving;
+use crate::config::{self, BotOptions, Purpose, Settings};
+use crate::course::import::Download;
+use crate::course::{Class, Course, GradeSheet, Roster, Submission, Workshop, schedule};
+use crate::input::{BadInput, TextFile};
+use crate::journal::{Header, Journal, Results};
+use crate::runner::Interrupt;
+use crate::tournament::{Bot, MAX_BOTS, Tournament};
+use crate::venue::Venue;
+use crate::{report, text};
+
+pub const COURSE_FILE: &str = "course.toml";
+
+pub fn read_course(path: Option<&Path>) -> Result<Course, BadInput> {
+    let nearby = Some(Path::new(COURSE_FILE)).filter(|nearby| path.is_none() && nearby.is_file());
+    Course::read(
+        path.or(nearby.inspect(|nearby| output::tell(format!("Using {}.", nearby.display())))),
+    )
+}
+
+/// The course's game, with the baselines as its bots and enough openings for the extra pairs.
+pub fn baselines(course: &mut Course, earlier: &[Header]) -> anyhow::Result<Tournament> {
+    course.settle()?;
+    let mut settings: Settings = course.settings.clone();
+    settings.pairs = Some((course.pairs() + course.extra_pairs).max(course.class_pairs));
+    let mut field = config::resolve(&settings, Purpose::Field, earlier, &mut output::tell)?;
+    field.bots.iter_mut().filter(|bot| bot.robot().is_some()).for_each(|robot| robot.fresh = false);
+    course.check_thresholds(&field.bots.iter().map(|bot| bot.name.as_str()).collect::<Vec<_>>())?;
+    Ok(field)
+}
+
+/// One run of a course in one results folder.
+pub struct Job<'a> {
+    pub folder: &'a Path,
+    pub work: Option<&'a Path>,
+    pub sources: &'a [PathBuf],
+    pub interrupt: &'a Interrupt,
+}
+
+impl Job<'_> {
+    /// Everything up to the last game.
+    pub fn play(
+        &self,
+        course: &mut Course,
+        downloads: Vec<Download>,
+        is_dry: bool,
+    ) -> anyhow::Result<()> {
+        let roster = course
+            .roster
+            .as_deref()
+            .map(|path| Roster::parse(&TextFile::read(path)?))
+            .transpose()?;
+        course
+            .sheet
+            .as_deref()
+            .map(|path| GradeSheet::read(path, course.sheet_column.as_deref()))
+            .transpose()?;
+        let out = std::path::absolute(self.folder)?;
+        if let Some(source) = self
+            .sources
+            .iter()
+            .find(|source| source.canonicalize().is_ok_and(|source| out.starts_with(source)))
+        {
+            return Err(BadInput::in_file(
+                source,
+                "holds the results folder. Choose an --out beside the submissions, not among them.",
+            )
+            .into());
+        }
+        let (earlier, journal) = (Class::read(self.folder)?, Journal::open(self.folder)?);
+        if earlier.is_none() && !journal.headers.is_empty() {
+            return Err(BadInput::in_file(
+                self.folder,
+                "holds a tournament that is not a course. Choose another --out.",
+            )
+            .into());
+        }
+        let field = baselines(course, &journal.headers)?;
+        config::check_continuity(&field, &journal.headers)?;
+        if field.sandbox.is_none() {
+            output::tell(
+                "Warning: without the sandbox, every submission and its build run with all of your own rights.",
+            );
+        }
+        let work = self.work.map_or_else(|| self.folder.join("work"), Path::to_owned);
+        std::fs::create_dir_all(&work).map_err(|error| BadInput::in_file(&work, error))?;
+        let mut venue = course.settings.venue();
+        venue.private.extend(
+            [self.folder, &work]
+                .map(Path::to_owned)
+                .into_iter()
+                .chain(self.sources.iter().chain(&course.roster).chain(&course.sheet).cloned()),
+        );
+        session::prepare_perfect(&field, &venue, self.interrupt)?;
+        let options = BotOptions { protocol: course.protocol, ..course.settings.defaults() };
+        let workshop = Workshop {
+            folder: work.canonicalize()?,
+            field: &field,
+            options,
+            venue: &venue,
+            interrupt: self.interrupt,
+        };
+
+        let submissions = self.gather(&workshop, downloads, earlier.as_ref(), course)?;
+        let mut class =
+            Class::of(course, field.bots.len(), Roster::join(roster, &submissions), submissions)?
+                .going_on_from(earlier);
+        output::tell(report::course::notices(&class).trim_end());
+        let latest = journal.headers.last().map(|header| &header.tournament);
+        let tournament = schedule::tournament(&field, course, &class.submissions, latest);
+        if tournament.bots.len() == field.bots.len() {
+            return if is_dry { Ok(()) } else { Ok(class.write(self.folder)?) };
+        }
+        let tournament = config::go_on_from(&journal.headers, tournament)?;
+        self.estimate(&workshop, &tournament, &class, is_dry)?;
+        if is_dry {
+            return Ok(());
+        }
+        class.write(self.folder)?;
+        let mut session = Session::in_journal(self.folder, journal, tournament)?;
+        session.play(&venue, self.interrupt)?;
+        self.interrupt.check()?;
+        let extended = schedule::with_extra_pairs(&Results::load(self.folder)?, &field, course);
+        if extended != *session.tournament() {
+            output::tell("Playing more games for those whose interval straddles a threshold.");
+            session.extend(extended)?;
+            session.play(&venue, self.interrupt)?;
+        }
+        Ok(())
+    }
+
+    /// Every submission, built and screened, in order of id. One that only an earlier run had stays.
+    fn gather(
+        &self,
+        workshop: &Workshop<'_>,
+        downloads: Vec<Download>,
+        earlier: Option<&Class>,
+        course: &Course,
+    ) -> anyhow::Result<Vec<Submission>> {
+        let mut latest = BTreeMap::new();
+        for (at, download) in downloads.iter().enumerate() {
+            latest.extend(
+                download
+                    .parcels
+                    .iter()
+                    .enumerate()
+                    .map(|(parcel, sent)| (sent.submission.id.clone(), (at, parcel))),
+            );
+            if !download.strays.is_empty() {
+                output::tell(format!(
+                    "Ignored, being nobody's submission: {}.",
+                    text::list(&download.strays)
+                ));
+            }
+        }
+        latest.retain(|id, _| !course.exclude.contains(id));
+        if latest.len() + workshop.field.bots.len() > MAX_BOTS {
+            return Err(BadInput::new(format!(
+                "a course takes at most {}, the baselines included",
+                text::count(MAX_BOTS, "bot")
+            ))
+            .into());
+        }
+        if let Some(twin) = workshop.field.bots.iter().find(|bot| latest.contains_key(&bot.name)) {
+            return Err(BadInput::new(format!("a submission and a baseline are both called `{}`. Rename the baseline, as in \"staff-{0}={0}\".", twin.name)).into());
+        }
+        let mut submissions = prepare_all(workshop, downloads, latest.values().copied().collect())?;
+        let kept = earlier
+            .iter()
+            .flat_map(|class| &class.submissions)
+            .filter(|old| !latest.contains_key(&old.id) && !course.exclude.contains(&old.id));
+        let kept: Vec<Submission> = kept.cloned().collect();
+        if !kept.is_empty() {
+            output::tell(format!(
+                "Kept from an earlier run: {}.",
+                text::list(kept.iter().map(|old| &old.id))
+            ));
+        }
+        let is_gone = |old: &&Submission| {
+            old.bot.iter().filter_map(Bot::command).any(|command| !command.folder.is_dir())
+        };
+        if let Some(old) = kept.iter().find(is_gone) {
+            return Err(BadInput::new(format!(
+                "the build of `{}` is gone or has moved. Name its download too.",
+                old.id
+            ))
+            .into());
+        }
+        submissions.extend(kept);
+        submissions.sort_by(|a, b| a.id.cmp(&b.id));
+        Ok(submissions)
+    }
+
+    fn estimate(
+        &self,
+        workshop: &Workshop<'_>,
+        tournament: &Tournament,
+        class: &Class,
+        is_result: bool,
+    ) -> anyhow::Result<()> {
+        let mut played = HashMap::<_, u32>::new();
+        if let Some(results) = Results::load_if_begun(self.folder)? {
+            let ids = |bots: [usize; 2]| bots.map(|bot| results.tournament().bots[bot].id);
+            results
+                .games
+                .iter()
+                .for_each(|game| *played.entry(ids(game.fixture.pairing())).or_default() += 1);
+        }
+        let left = |pairing: crate::tournament::Pairing| {
+            let done =
+                played.get(&pairing.bots.map(|bot| tournament.bots[bot].id)).copied().unwrap_or(0);
+            (pairing.bots, (2 * pairing.pairs).saturating_sub(done))
+        };
+        let left: Vec<([usize; 2], u32)> = tournament.pairings().into_iter().map(left).collect();
+        let mut seconds = Vec::new();
+        for baseline in &workshop.field.bots {
+            seconds.push(workshop.trial(baseline.clone())?.map_or(0.0, |(seconds, _)| seconds));
+        }
+        seconds.extend(
+            class
+                .submissions
+                .iter()
+                .filter(|submission| submission.bot.is_some())
+                .map(|submission| submission.game_seconds),
+        );
+        let (Venue { jobs, .. }, shards) =
+            (workshop.venue, tournament.shard.map_or(1, |shard| shard.count));
+        let time = schedule::estimate(&left, &seconds) / (*jobs as u32 * shards);
+        let games = text::count(
+            left.iter().map(|&(_, games)| u64::from(games)).sum::<u64>() / u64::from(shards),
+            "game",
+        );
+        let time = humantime::format_duration(Duration::from_secs(if time.as_secs() < 600 {
+            time.as_secs().max(1)
+        } else {
+            time.as_secs() / 60 * 60
+        }));
+        let line = format!(
+            "Estimate: {games} to play, about {time} with {}, and more for students near a threshold.",
+            text::count(jobs, "job")
+        );
+        if is_result { output::print(line + "\n") } else { Ok(output::tell(line)) }
+    }
+}
+
+/// Builds and screens the chosen parcels of the downloads, as many at once as there are jobs.
+fn prepare_all(
+    workshop: &Workshop<'_>,
+    downloads: Vec<Download>,
+    chosen: Vec<(usize, usize)>,
+) -> anyhow::Result<Vec<Submission>> {
+    let (total, watch) = (chosen.len() as u64, Watch::default());
+    let queue = Mutex::new((downloads, chosen.into_iter()));
+    let next = || {
+        let (downloads, chosen) = &mut *queue.lock().ok().filter(|_| !watch.is_stopped())?;
+        chosen.next().map(|(at, parcel)| {
+            (downloads[at].parcels[parcel].submission.clone(), downloads[at].unpack(parcel))
+        })
+    };
+    let job = |done: &std::sync::mpsc::Sender<_>| {
+        let work = || {
+            std::iter::from_fn(next).try_for_each(|(sent, files)| {
+                done.send(workshop.prepare(sent, files)).map_err(drop)
+            })
+        };
+        std::thread::scope(|scope| (0..workshop.venue.jobs).for_each(|_| drop(scope.spawn(work))));
+    };
+    let (mut meter, mut submissions) = (Meter::new("submission"), Vec::new());
+    solving::beside(&watch, workshop.interrupt, job, |prepared| {
+        submissions.extend(prepared.transpose()?);
+        meter.show(submissions.len() as u64, total, || ", building and screening".to_owned());
+        anyhow::Ok(())
+    })?;
+    workshop.interrupt.check()?;
+    Ok(submissions)
+}

@@ -1,0 +1,77 @@
+//! Writes a course's marks, leaderboard and feedback from its folder alone.
+
+use std::path::Path;
+
+use crate::analysis::Analysis;
+use crate::cli::output;
+use crate::course::{Class, GradeSheet, Mark, facts_of_likeness};
+use crate::journal::Results;
+use crate::report::{self, Report};
+use crate::{files, text};
+
+pub fn write_and_print(mut class: Class, folder: &Path) -> anyhow::Result<()> {
+    let has_players = class.submissions.iter().any(|submission| submission.bot.is_some());
+    let results = has_players.then(|| Results::load(folder)).transpose()?;
+    let analysis = results.as_ref().map(Analysis::load).transpose()?;
+    let report = results
+        .as_ref()
+        .zip(analysis.as_ref())
+        .map(|(results, analysis)| Report::new(results, analysis));
+    report.as_ref().map(Report::write).transpose()?;
+    if let Some(report) = report.as_ref().filter(|report| report.summary.scheduled_games.is_some())
+    {
+        return output::print(format!(
+            "{} No marks are written until all are.\n",
+            report.notes()[0]
+        ));
+    }
+
+    let ratings = report::course::ratings(report.as_ref());
+    let noted =
+        |mark: Mark<'_>| (mark.student.person.id.clone(), (mark.total(), mark.hash().to_owned()));
+    let changed =
+        class.note_marks(class.marks(results.as_ref(), &ratings).into_iter().map(noted).collect());
+    class.write(folder)?;
+    let (marks, likenesses) =
+        (class.marks(results.as_ref(), &ratings), facts_of_likeness(&class, results.as_ref()));
+    report::course::write_for_staff(&class, &marks, &likenesses, folder)?;
+    output::print(report::course::terminal(&class, &marks))?;
+    for (_, fact) in &likenesses {
+        output::print(format!("A fact, not a verdict: {fact}\n"))?;
+    }
+    for change in &class.changes[class.changes.len() - changed..] {
+        let cause = if change.hash_was == change.hash_now {
+            "the same submission"
+        } else {
+            "a new submission"
+        };
+        let was = change.was.map_or("no mark".to_owned(), |was| was.to_string());
+        output::print(format!(
+            "Changed: {} from {was} to {}, with {cause}.\n",
+            change.id, change.now
+        ))?;
+    }
+    let upload = fill_sheet(&class, &marks, folder)?;
+    drop((marks, report));
+    report::course::publish(&class, results.zip(analysis), folder)?;
+    output::print(format!(
+        "\nIn {}:\n  marks.csv    the marks\n{upload}  public/      the leaderboard, with pseudonyms only\n  feedback/    a private page for each student\nAll else there is for the staff alone.\n",
+        folder.display()
+    ))
+}
+
+/// Writes `upload.csv` if there is a sheet, and returns a line about it.
+fn fill_sheet(class: &Class, marks: &[Mark<'_>], folder: &Path) -> anyhow::Result<String> {
+    let Some((path, column)) = &class.sheet else { return Ok(String::new()) };
+    let (filled, unmarked) = GradeSheet::read(path, column.as_deref())?.filled(|ids, group| {
+        let own = ids.iter().find_map(|id| marks.iter().find(|mark| mark.student.has_id(id)));
+        let is_their_groups =
+            |mark: &&Mark<'_>| !group.is_empty() && mark.student.person.name == group;
+        marks.iter().find(is_their_groups).or(own).map(Mark::total)
+    });
+    files::replace(&folder.join("upload.csv"), filled)?;
+    let left = (unmarked > 0).then(|| {
+        format!("; {} matched no student and are as they were", text::count(unmarked, "row"))
+    });
+    Ok(format!("  upload.csv   your sheet, filled in{}\n", left.unwrap_or_default()))
+}
