@@ -1,5 +1,5 @@
 //! `arena`: the referee's side of the pipe. `docs/architecture.md` shows how the modules fit.
-#![cfg_attr(fuzzing, no_main)]
+#![cfg_attr(fuzzing, no_main, allow(unused, reason = "only the parsers are called"))]
 
 mod advantage;
 mod analysis;
@@ -9,6 +9,8 @@ mod config;
 mod course;
 mod files;
 mod foreign;
+#[cfg(fuzzing)]
+mod fuzz;
 mod game_lists;
 mod input;
 mod journal;
@@ -24,6 +26,7 @@ mod text;
 mod tournament;
 mod venue;
 
+#[cfg(not(fuzzing))]
 fn main() -> std::process::ExitCode {
     cli::main()
 }

@@ -1,1 +1,18 @@
-fn main() {}
+//! The binary, used as a person would use it.
+
+mod course;
+mod docs;
+mod foreign;
+mod import;
+mod page;
+mod released;
+mod resume;
+mod sandbox;
+mod settings;
+mod shards;
+mod solving;
+mod statistics;
+mod supervision;
+mod support;
+mod tournament;
+mod workbench;

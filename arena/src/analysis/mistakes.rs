@@ -81,14 +81,6 @@ impl Mistake {
     }
 }
 
-/// Whether the mover can earn this many free turns in a row.
-fn free_turns(position: &Position, rules: Rules, count: usize) -> bool {
-    let leads_on = |sowing: Sowing| {
-        sowing.next == Next::Again && free_turns(&sowing.position, rules, count - 1)
-    };
-    count == 0 || position.sowings(rules).any(leads_on)
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -3,7 +3,7 @@
 mod bot_folder;
 mod continuity;
 mod entrants;
-mod openings;
+pub(crate) mod openings;
 mod preflight;
 mod settings;
 mod sources;

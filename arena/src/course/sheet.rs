@@ -76,7 +76,9 @@ impl GradeSheet {
         let among = |names: &[&str]| {
             (0..titles.len()).filter(|&at| names.contains(&titles[at])).collect::<Vec<_>>()
         };
-        let (canvas_ids, group) = (among(&CANVAS_IDS), among(&GROUPS).pop());
+        // Canvas begins with the student's name, and Moodle with its identifier, which may be called ID too.
+        let (mut canvas_ids, group) = (among(&CANVAS_IDS), among(&GROUPS).pop());
+        canvas_ids.retain(|&at| at > 0);
 
         let mut rows = Vec::new();
         table.for_each_row(|row| {

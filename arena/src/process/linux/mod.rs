@@ -70,7 +70,7 @@ pub fn enter_sandbox(confinement: &Confinement, scratch: &Path) -> io::Result<()
         process::setrlimit(resource, Rlimit { current: most, maximum: most })
     };
     if confinement.layers.namespaces {
-        namespaces::mount_proc().map_err(in_layer("namespaces"))?;
+        namespaces::mount_own(scratch).map_err(in_layer("namespaces"))?;
         // Outside a user namespace, this would count all of the user's processes.
         limit(Resource::Nproc, 2 * MAX_THREADS as u64)?;
     }

@@ -71,10 +71,14 @@ fn be_init() -> ! {
 }
 
 /// Gives the program a `/proc` that shows only its own namespace. The keeper keeps the real one.
-pub(super) fn mount_proc() -> io::Result<()> {
+/// The scratch disk is its `/dev/shm` too, without which Python's `multiprocessing` cannot lock.
+pub(super) fn mount_own(scratch: &Path) -> io::Result<()> {
     // SAFETY: as in `create`.
     unsafe { unshare_unsafe(UnshareFlags::NEWNS) }?;
     mount::mount_change("/proc", MountPropagationFlags::PRIVATE)?;
+    if Path::new("/dev/shm").is_dir() && !scratch.starts_with("/dev/shm") {
+        mount::mount_bind(scratch, "/dev/shm")?;
+    }
     let flags = MountFlags::NOSUID | MountFlags::NODEV | MountFlags::NOEXEC | MountFlags::RDONLY;
     Ok(mount::mount("proc", "/proc", "proc", flags, None)?)
 }

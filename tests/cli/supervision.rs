@@ -1,0 +1,157 @@
+//! Real programs that misbehave. A short limit is given only to a bot that is to lose anyway.
+
+use std::os::unix::process::CommandExt;
+
+use rustix::process::Signal;
+
+use crate::support::*;
+
+/// Plays a pair against `easy`, and returns the desk and the two reasons.
+fn pair(mode: &str, flags: &str) -> (Desk, String) {
+    let desk = Desk::new();
+    desk.ok(&format!("run --bot 'm=./misfit {mode}' --bot easy --openings start --pairs 1 --jobs 1 --rng-seed 1 {PATIENT} {flags} --out r"));
+    let games = desk.csv("r/games.csv");
+    for game in games.iter().filter(|game| game["reason"] != "finished") {
+        assert_eq!(game["result"], if game["first"] == "m" { "0" } else { "1" }, "{mode}");
+    }
+    assert_eq!(desk.processes(), 0, "{mode}");
+    (desk, column(&games, "reason").join(" "))
+}
+
+fn check_forfeits(flags: &str, cases: &[(&str, &str, &[&str])]) {
+    for &(mode, reason, parts) in cases {
+        let (desk, reasons) = pair(mode, flags);
+        assert_eq!(reasons, format!("{reason} {reason}"), "{mode}");
+        has(desk.records("r")[0]["forfeits"][0]["message"].as_str().unwrap(), parts);
+    }
+}
+
+#[test]
+fn noise_and_extra_answers_change_no_game() {
+    for mode in ["noisy", "crlf", "twice", "one-game", "lingers", "detaches"] {
+        assert_eq!(pair(mode, "").1, "finished finished", "{mode}");
+    }
+}
+
+#[test]
+fn a_flooded_log_keeps_its_start_and_its_end() {
+    let (desk, reasons) = pair("stderr-flood", "--board 3x2");
+    let log = desk.everything_in("r/logs");
+    has(&log, &["FIRST", "left out", "LAST"]);
+    assert!(reasons == "finished finished" && log.len() < 40_000);
+}
+
+#[test]
+fn a_wrong_answer_loses_at_once_with_the_likely_slip() {
+    check_forfeits("", &[
+        ("pit-zero", "illegal-move", &["counted from 1", r#""pit":0"#, "The right form"]),
+        ("far-end", "illegal-move", &["far end"]),
+        ("no-id", "bad-message", &["echo"]),
+        ("floods", "bad-message", &["65536 bytes"]),
+        ("exits", "crash", &["exited with status 1"]),
+        ("closes-stdin", "crash", &["closed its stdin"]),
+    ]);
+}
+
+#[test]
+fn no_answer_loses_on_time_and_the_attempt_is_quoted() {
+    check_forfeits("--move-time m=300ms", &[
+        ("python-dict", "timeout", &["{'pit': 4}", "double quotes", r#"{"type":"move","id":1,"pit":4}"#]),
+        ("bare", "timeout", &["It printed: 4"]),
+        ("half-line", "timeout", &["no line break"]),
+        ("never-reads", "timeout", &["No move came"]),
+        ("chatters", "timeout", &["No move came"]),
+    ]);
+    let reasons = pair("floods-lines", "--move-time m=300ms").1;
+    assert!(reasons.split(' ').all(|reason| ["timeout", "bad-message"].contains(&reason)), "{reasons}");
+}
+
+#[test]
+fn a_bot_that_never_flushes_is_told_so() {
+    check_forfeits("--start-time m=300ms", &[("no-flush", "no-start", &["flush"])]);
+}
+
+#[test]
+fn a_crash_leaves_its_last_words_and_status() {
+    let (desk, reasons) = pair("traceback", "");
+    let forfeit = &desk.records("r")[0]["forfeits"][0];
+    assert_eq!((reasons.as_str(), &forfeit["exit"]["status"]), ("no-start no-start", &7.into()));
+    has(forfeit["stderr"].as_str().unwrap(), &["No module named 'numpy'"]);
+}
+
+#[test]
+fn a_bot_that_keeps_failing_to_start_is_given_up() {
+    let desk = Desk::new();
+    desk.ok("run --bot 'a=./misfit mute' --bot 'b=./misfit traceback' --start-time 100ms --pairs 10 --jobs 1 --out r");
+    let records = desk.records("r");
+    assert_eq!(records.iter().filter(|record| record.to_string().contains("Not played")).count(), 17);
+    assert_eq!(column(&desk.csv("r/games.csv"), "result"), [""; 20]);
+}
+
+#[test]
+fn a_slow_start_is_off_the_clock() {
+    assert_eq!(pair("slow-start", "--move-time m=2s").1, "finished finished");
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn memory_and_processes_are_limited_over_the_whole_tree() {
+    check_forfeits("--memory m=100MB", &[("hogs", "memory", &["limit is 100MB"]), ("child-hogs", "memory", &["limit is 100MB"])]);
+    check_forfeits("", &[("forks", "processes", &["64 processes"])]);
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_bot_is_frozen_while_its_opponent_thinks() {
+    let desk = Desk::new();
+    desk.ok(&format!("run --bot './misfit spins' --bot './misfit naps 500' --board 3x2 --openings start --pairs 1 --jobs 1 {PATIENT} --out r"));
+    let record = &desk.records("r")[0];
+    let naps = record["wall_us"].as_array().unwrap().iter().filter(|time| time.as_u64() >= Some(500_000)).count() as u64;
+    assert!(naps > 0 && record["cpu_us"]["first"].as_u64().unwrap() < naps * 200_000, "{record}");
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+#[allow(unsafe_code, reason = "pre_exec has no safe form")]
+fn a_bot_is_not_blamed_for_an_overloaded_machine_but_cannot_starve_itself() {
+    let (desk, mut core) = (Desk::new(), rustix::thread::CpuSet::new());
+    core.set(rustix::thread::sched_getcpu());
+    let pinned = |mut command: std::process::Command| {
+        // SAFETY: the closure makes one system call.
+        unsafe { command.pre_exec(move || Ok(rustix::thread::sched_setaffinity(None, &core)?)) }.spawn().unwrap()
+    };
+    let burner = || {
+        let mut command = desk.program("./misfit");
+        command.arg("burner");
+        pinned(command)
+    };
+    let burners = [(); 4].map(|()| burner());
+    let arguments = format!("run --bot 'm=./misfit thinks 150' --bot easy --board 1x2 --openings start --pairs 1 {PATIENT} --move-time m=300ms --out r");
+    let ran = Ran::after(pinned(desk.command(&arguments)));
+    for mut burner in burners {
+        burner.kill().and_then(|()| burner.wait()).unwrap();
+    }
+    has(&ran.out, &["No forfeits", "starved a bot in 1 game"]);
+    assert_eq!(pair("starves-itself", "--move-time m=300ms").1, "timeout timeout");
+}
+
+#[test]
+fn an_interrupt_ends_a_long_move_and_scores_only_finished_games() {
+    for (sent, status) in [(Signal::INT, 130), (Signal::TERM, 143)] {
+        let desk = Desk::new();
+        let arena = desk.command("run --bot easy --bot normal --bot './misfit stalls asked.txt' --pairs 2 --jobs 1 --move-time 1h --out r").spawn().unwrap();
+        wait_until(|| desk.path("asked.txt").exists());
+        signal(&arena, sent);
+        let ran = Ran::after(arena).ending(status);
+        has(&(ran.out + &ran.err), &["partial: 4 of 12", "To resume:\n  arena run --bot easy"]);
+        assert_eq!((column(&desk.csv("r/games.csv"), "reason"), desk.processes()), (vec!["finished"; 4], 0));
+    }
+}
+
+#[test]
+fn a_shortage_of_descriptors_is_the_arenas_failure_and_no_forfeit() {
+    let desk = Desk::new();
+    let ran = Ran::of(desk.program("sh").args(["-c", "ulimit -n 24; exec arena run --jobs 6 --out r"])).ending(3);
+    has(&ran.err, &["--jobs"]);
+    assert!(desk.records("r").iter().all(|record| record.get("forfeits").is_none()));
+}

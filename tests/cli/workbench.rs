@@ -1,0 +1,92 @@
+//! `new`, `check`, `play` and `replay`.
+
+use kalah::game::{Position, Rules};
+use serde_json::{Value, json};
+
+use crate::support::*;
+
+/// Builds, tests, checks and plays a starter, and holds its rules to the reference positions.
+fn check_starter(language: &str, flags: &str) {
+    let desk = Desk::new();
+    desk.ok(&format!("new mine --lang {language}"));
+    has(&desk.ok(&format!("check mine {PATIENT} {flags}")).out, &["No fault found", "against hard"]);
+    let manifest = desk.read("mine/bot.toml");
+    desk.shell(&format!("cd mine; {}", manifest.lines().next().unwrap().strip_prefix("# To test the rules: ").unwrap()));
+    has(&desk.ok(&format!("run --bot mine --bot easy --pairs 2 {PATIENT} {flags}")).out, &["No forfeits"]);
+
+    let run = manifest.parse::<toml::Table>().unwrap()["run"].as_str().unwrap().to_owned();
+    for (rules, seat) in [(Rules::Kalah, "first"), (Rules::Bantumi, "second")] {
+        let vectors = std::fs::read_to_string(repository(&format!("tests/data/rule_vectors_{rules}.jsonl"))).unwrap();
+        let positions: Vec<Position> = vectors.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
+        let request = |position: &Position| {
+            let mut request = json!({ "type": "your_move", "id": 1, "time_ms": 1000, "legal": position.legal_pits().collect::<Vec<_>>() });
+            request.as_object_mut().unwrap().append(json!(position).as_object_mut().unwrap());
+            format!("{request}\n")
+        };
+        let start = json!({ "type": "start", "rules": rules, "seat": seat, "rng_seed": 1 });
+        desk.write("requests", format!("{start}\n{}", positions.iter().map(request).collect::<String>()));
+        let answers = desk.shell(&format!("cd mine; {run} < ../requests")).out;
+        assert_eq!(answers.lines().count(), 2001);
+        for (position, answer) in positions.iter().zip(answers.lines().skip(1)) {
+            let (answer, best) = (serde_json::from_str::<Value>(answer).unwrap(), position.sowings(rules).min_by_key(|sowing| -sowing.position.margin()).unwrap());
+            assert_eq!((&answer["pit"], &answer["score"]), (&json!(best.pit), &json!(best.position.margin())), "{language}: {position:?}");
+        }
+    }
+}
+
+#[test]
+fn the_rust_starter_works_and_nothing_is_overwritten() {
+    check_starter("rust", "");
+    has(&Desk::new().refused("new ."), &["not empty"]);
+}
+
+#[test]
+#[ignore = "needs Python, Node, Java, C++ and Landlock"]
+fn every_starter_works_in_the_sandbox() {
+    ["python", "javascript", "java", "cpp", "rust"].into_iter().for_each(|language| check_starter(language, "--sandbox"));
+}
+
+#[test]
+fn check_names_the_trial_and_says_what_to_try() {
+    let desk = Desk::new();
+    let cases: [(&str, &str, &[&str]); 9] = [
+        ("no-flush", "--start-time 300ms", &["FAIL  start-up", "flush", r#"{"type":"start""#]),
+        ("traceback", "", &["FAIL  start-up", "numpy", "A module is missing"]),
+        ("pit-zero", "", &["ok    start-up", "FAIL  first seat", "It was sent", "counted from 1"]),
+        ("far-end", "", &["far end"]),
+        ("no-id", "", &["echo"]),
+        ("one-game", "", &["FAIL  a second game", "ok    other boards"]),
+        ("picky", "", &["FAIL  unknown fields"]),
+        ("six-only", "", &["FAIL  other boards", "ok    the pie rule"]),
+        ("lingers", "--board 1x1", &["FAIL  exit at end of input"]),
+    ];
+    for (mode, flags, parts) in cases {
+        has(&Ran::of(&mut desk.command(&format!("check './misfit {mode}' {PATIENT} {flags}"))).ending(1).out, parts);
+    }
+    desk.write("broken/bot.toml", "build = \"sh -c 'echo no semicolon; false'\"\nrun = \"./bot\"");
+    has(&Ran::of(&mut desk.command("check broken")).ending(1).out, &["FAIL  build", "no semicolon"]);
+}
+
+#[test]
+fn a_person_can_play_undo_and_ask_for_a_hint() {
+    let desk = Desk::new();
+    let out = desk.typed(&format!("play ./misfit --board 4x2 {PATIENT}"), "undo\n9\nwhat\nhint\n1\nundo\nhint\nquit\n").out;
+    has(&out, &["You have not moved yet", "no pit 9", "`what`", "misfit sows pit"]);
+    assert_eq!(out.matches("your final margin is +6. Play ").count(), 2, "{out}");
+    has(&desk.typed(&format!("play perfect --board 4x2 --seat second {PATIENT}"), &"1\n2\n3\n4\n".repeat(30)).out, &["You lose", "The moves: "]);
+    has(&desk.typed("play './misfit traceback' --seat second", "").out, &["forfeits", "numpy"]);
+}
+
+#[test]
+fn a_game_can_be_read_in_the_terminal_or_written_as_a_page() {
+    let desk = Desk::new();
+    desk.ok(&format!("run --bot easy --bot search:2 --pairs 1 {PATIENT} --out r"));
+    let moves = desk.csv("r/games.csv")[1]["moves"].split(' ').count();
+    let out = desk.ok("replay r 2").out;
+    has(&out, &["search:2 (first) against easy", "(opening)", "depth 2"]);
+    assert_eq!(out.matches('┌').count(), moves + 1);
+    desk.ok("replay r 2 --html game.html");
+    has(&desk.read("game.html"), &["<title>Game 2"]);
+    has(&desk.refused("replay r 3"), &["no game 3"]);
+    has(&desk.ok("completions bash").out, &["--move-time"]);
+}
