@@ -15,18 +15,26 @@ fn main() {
     let peer = fs::canonicalize(arguments().first().expect("give the path of bayeselo")).unwrap();
     let folder = tempfile::tempdir().unwrap();
     let path = |name: &str| folder.path().join(name);
-    fs::write(path("commands"), "readpgn games.pgn\nelo\nmm 1 1\ncovariance\nratings\nx\nx\n").unwrap();
+    fs::write(path("commands"), "readpgn games.pgn\nelo\nmm 1 1\ncovariance\nratings\nx\nx\n")
+        .unwrap();
     for (bots, games) in [(100, 100_000), (1_000, 1_000_000)] {
         let (csv, pgn) = random_games(bots, games);
         fs::write(path("games.csv"), csv).and_then(|()| fs::write(path("games.pgn"), pgn)).unwrap();
         let repeat = |_| {
             let mut theirs = Command::new(&peer);
-            theirs.current_dir(folder.path()).stdin(File::open(path("commands")).unwrap()).stdout(Stdio::null()).stderr(Stdio::null());
+            theirs
+                .current_dir(folder.path())
+                .stdin(File::open(path("commands")).unwrap())
+                .stdout(Stdio::null())
+                .stderr(Stdio::null());
             (measure(theirs).own_cpu, measure(arena(folder.path(), "rate games.csv")).own_cpu)
         };
         let (theirs, ours): (Vec<f64>, Vec<f64>) = (0..3).map(repeat).unzip();
         let (theirs, ours) = (median(theirs), median(ours));
-        println!("{bots} bots, {games} games: BayesElo {theirs:.3} s of CPU, arena {ours:.3} s, {:.1} times faster", theirs / ours);
+        println!(
+            "{bots} bots, {games} games: BayesElo {theirs:.3} s of CPU, arena {ours:.3} s, {:.1} times faster",
+            theirs / ours
+        );
     }
 }
 
@@ -39,9 +47,19 @@ fn random_games(bots: u32, games: u32) -> (String, String) {
         let second = (first + rng.random_range(1..bots)) % bots;
         let lead = 600.0 * (f64::from(first) - f64::from(second)) / f64::from(bots) + 30.0;
         let luck = 1.0 / (1.0 + 10f64.powf(-lead / 400.0)) - rng.random::<f64>();
-        let result = if luck.abs() < 0.03 { "1/2-1/2" } else if luck > 0.0 { "1-0" } else { "0-1" };
+        let result = if luck.abs() < 0.03 {
+            "1/2-1/2"
+        } else if luck > 0.0 {
+            "1-0"
+        } else {
+            "0-1"
+        };
         writeln!(csv, "bot{first},bot{second},{result},{}", rng.random_range(0..50)).unwrap();
-        writeln!(pgn, "[White \"bot{first}\"]\n[Black \"bot{second}\"]\n[Result \"{result}\"]\n\n{result}\n").unwrap();
+        writeln!(
+            pgn,
+            "[White \"bot{first}\"]\n[Black \"bot{second}\"]\n[Result \"{result}\"]\n\n{result}\n"
+        )
+        .unwrap();
     }
     (csv, pgn)
 }

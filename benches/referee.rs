@@ -30,7 +30,14 @@ fn main() {
 
 /// One write and one read for each move, to two of the same bots in turn.
 fn be_floor() {
-    let spawn = |()| Command::new("./instant").arg("bot").stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+    let spawn = |()| {
+        Command::new("./instant")
+            .arg("bot")
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .spawn()
+            .unwrap()
+    };
     let (mut bots, mut answer) = ([(); 2].map(spawn), [0; 256]);
     for number in 0..FLOOR_MOVES {
         let bot = &mut bots[number % 2];
@@ -46,7 +53,8 @@ fn be_stalling_bot() {
     lines.next();
     println!(r#"{{"type":"ready"}}"#);
     lines.next();
-    let (start, mut file) = (Instant::now(), std::fs::File::create(format!("stall-{}", std::process::id())).unwrap());
+    let (start, mut file) =
+        (Instant::now(), std::fs::File::create(format!("stall-{}", std::process::id())).unwrap());
     loop {
         std::thread::sleep(std::time::Duration::from_micros(200));
         writeln!(file, "{}", start.elapsed().as_secs_f64() * 1000.0).unwrap();
@@ -59,34 +67,73 @@ fn per_move(folder: &Path) {
         let mut floor = Command::new("./instant");
         floor.arg("floor").current_dir(folder);
         let floor = 1e6 * measure(pinned(floor)).own_cpu / FLOOR_MOVES as f64;
-        let run = |jobs: u32, out: &str| arena(folder, &format!("{TWO_BOTS} --openings random:5 --pairs 20000 --jobs {jobs} --out {out}{repeat}"));
+        let run = |jobs: u32, out: &str| {
+            arena(
+                folder,
+                &format!(
+                    "{TWO_BOTS} --openings random:5 --pairs 20000 --jobs {jobs} --out {out}{repeat}"
+                ),
+            )
+        };
         let one = measure(pinned(run(1, "one")));
-        let moves: usize = records(&folder.join(format!("one{repeat}"))).iter().map(|game| game["wall_us"].as_array().unwrap().len()).sum();
+        let moves: usize = records(&folder.join(format!("one{repeat}")))
+            .iter()
+            .map(|game| game["wall_us"].as_array().unwrap().len())
+            .sum();
         floors.push(floor);
         ours.push(1e6 * one.own_cpu / moves as f64);
         ratios.push(ours[repeat] / floor);
         gains.push(one.wall / measure(run(2, "two")).wall);
     }
-    println!("CPU per move: floor {:.2} µs, arena {:.2} µs, ratio {:.2}", median(floors), median(ours), median(ratios));
+    println!(
+        "CPU per move: floor {:.2} µs, arena {:.2} µs, ratio {:.2}",
+        median(floors),
+        median(ours),
+        median(ratios)
+    );
     println!("two jobs give {:.2} times the games of one", median(gains));
 }
 
 fn sandboxed_starts(folder: &Path) {
     let per_game = |flags: &str| {
-        let run = |_| measure(arena(folder, &format!("{TWO_BOTS} --pairs 300 --jobs 1 {flags}"))).wall * 1000.0 / 600.0;
+        let run = |_| {
+            measure(arena(folder, &format!("{TWO_BOTS} --pairs 300 --jobs 1 {flags}"))).wall
+                * 1000.0
+                / 600.0
+        };
         median((0..REPEATS).map(run).collect())
     };
-    let (reused, fresh, sandboxed) = (per_game(""), per_game("--fresh"), per_game("--fresh --sandbox"));
-    println!("starting and ending two bots: {:.2} ms a game, {:.2} ms in the sandbox", fresh - reused, sandboxed - reused);
+    let (reused, fresh, sandboxed) =
+        (per_game(""), per_game("--fresh"), per_game("--fresh --sandbox"));
+    println!(
+        "starting and ending two bots: {:.2} ms a game, {:.2} ms in the sandbox",
+        fresh - reused,
+        sandboxed - reused
+    );
 }
 
 /// The bot is killed when the timeout is ruled, so its last note tells when that was.
 fn timeouts(folder: &Path) {
-    measure(arena(folder, "run --bot './instant stall' --bot './instant bot' --move-time 50ms --pairs 50 --jobs 1"));
+    measure(arena(
+        folder,
+        "run --bot './instant stall' --bot './instant bot' --move-time 50ms --pairs 50 --jobs 1",
+    ));
     let files = std::fs::read_dir(folder).unwrap().map(|file| file.unwrap().path());
-    let files = files.filter(|file| file.file_name().unwrap().to_string_lossy().starts_with("stall-"));
-    let late = |file| std::fs::read_to_string(file).unwrap().lines().filter_map(|line| line.parse().ok()).fold(0.0, f64::max) - 50.0;
+    let files =
+        files.filter(|file| file.file_name().unwrap().to_string_lossy().starts_with("stall-"));
+    let late = |file| {
+        std::fs::read_to_string(file)
+            .unwrap()
+            .lines()
+            .filter_map(|line| line.parse().ok())
+            .fold(0.0, f64::max)
+            - 50.0
+    };
     let late: Vec<f64> = files.map(late).collect();
     let worst = late.iter().copied().fold(0.0, f64::max);
-    println!("{} timeouts were ruled {:.1} ms after the deadline, at worst {worst:.1} ms", late.len(), median(late));
+    println!(
+        "{} timeouts were ruled {:.1} ms after the deadline, at worst {worst:.1} ms",
+        late.len(),
+        median(late)
+    );
 }

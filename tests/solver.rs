@@ -12,12 +12,14 @@ use proptest::test_runner::RngSeed;
 use serde::Deserialize;
 
 fn plan(hardest: &Position, count: u64, cache: Option<&Path>) -> Plan {
-    let resources = Resources { cache: cache.map(Path::to_owned), threads: 2, ..Resources::default() };
+    let resources =
+        Resources { cache: cache.map(Path::to_owned), threads: 2, ..Resources::default() };
     Plan::new(hardest, count, &resources)
 }
 
 fn solver(rules: Rules, hardest: &Position, count: u64) -> Solver {
-    Solver::new(rules, hardest.mine().len(), &plan(hardest, count, None), &Watch::default()).unwrap()
+    Solver::new(rules, hardest.mine().len(), &plan(hardest, count, None), &Watch::default())
+        .unwrap()
 }
 
 fn first_seats_value(solver: &Solver, game: &Game) -> i32 {
@@ -26,7 +28,10 @@ fn first_seats_value(solver: &Solver, game: &Game) -> i32 {
 }
 
 fn rows<T: serde::de::DeserializeOwned>(csv: &str) -> Vec<T> {
-    csv::Reader::from_reader(csv.as_bytes()).records().map(|row| row.unwrap().deserialize(None).unwrap()).collect()
+    csv::Reader::from_reader(csv.as_bytes())
+        .records()
+        .map(|row| row.unwrap().deserialize(None).unwrap())
+        .collect()
 }
 
 fn check_reference_values(rules: Rules, positions: &str) {
@@ -40,15 +45,28 @@ fn check_reference_values(rules: Rules, positions: &str) {
     }
     let (watch, mut solvers) = (Watch::default(), HashMap::new());
     let starts: Vec<(Rules, u8, u8, i32)> = rows(include_str!("data/game_values.csv"));
-    let turns: Vec<(Rules, u8, u8, Moves, i32, String)> = rows(&include_str!("data/opening_values.csv").replace('-', "~").replace(",~", ",-").replace('~', " "));
-    let starts = starts.into_iter().map(|(rules, pits, seeds, value)| (rules, pits, seeds, Moves::default(), value, "eq".to_owned()));
-    let cases: Vec<_> = starts.chain(turns).filter(|case| case.0 == rules && case.1 * case.2 <= 25).collect();
+    let turns: Vec<(Rules, u8, u8, Moves, i32, String)> = rows(
+        &include_str!("data/opening_values.csv")
+            .replace('-', "~")
+            .replace(",~", ",-")
+            .replace('~', " "),
+    );
+    let starts = starts.into_iter().map(|(rules, pits, seeds, value)| {
+        (rules, pits, seeds, Moves::default(), value, "eq".to_owned())
+    });
+    let cases: Vec<_> =
+        starts.chain(turns).filter(|case| case.0 == rules && case.1 * case.2 <= 25).collect();
     assert!(cases.len() > 40);
     for (_, pits, seeds, moves, expected, relation) in cases {
         let largest = Position::start(Board::new(pits, (25 / pits).min(6)).unwrap());
         let solver = solvers.entry(pits).or_insert_with(|| solver(rules, &largest, 3));
-        let value = first_seats_value(solver, &Game::after(Setup::new(rules, Board::new(pits, seeds).unwrap()), &moves).unwrap());
-        let holds = value == expected || relation == "ge" && value > expected || relation == "le" && value < expected;
+        let value = first_seats_value(
+            solver,
+            &Game::after(Setup::new(rules, Board::new(pits, seeds).unwrap()), &moves).unwrap(),
+        );
+        let holds = value == expected
+            || relation == "ge" && value > expected
+            || relation == "le" && value < expected;
         assert!(holds, "{pits}x{seeds} after {moves}: {value}, not {relation} {expected}");
     }
 
@@ -61,7 +79,10 @@ fn check_reference_values(rules: Rules, positions: &str) {
         let best = task.best_moves(situation, solved.value).unwrap();
         assert!(best.into_iter().eq(solved.best.into_iter().map(Move::Sow)), "{line}");
         let values = task.move_values(situation, solved.value).unwrap();
-        assert!(values.into_iter().map(|(_, value)| value).eq(solved.move_values.into_iter().flatten()), "{line}");
+        assert!(
+            values.into_iter().map(|(_, value)| value).eq(solved.move_values.into_iter().flatten()),
+            "{line}"
+        );
     }
 }
 
@@ -95,7 +116,10 @@ fn positions() -> impl Strategy<Value = Position> {
         prop::collection::vec((any::<bool>(), 0..pits), 0..seeds - 1).prop_map(move |drops| {
             let mut rows = [vec![0; pits], vec![0; pits]];
             let anchors = [(false, drops.len() % pits), (true, 0)];
-            drops.into_iter().chain(anchors).for_each(|(row, pit)| rows[usize::from(row)][pit] += 1);
+            drops
+                .into_iter()
+                .chain(anchors)
+                .for_each(|(row, pit)| rows[usize::from(row)][pit] += 1);
             Position::new(&rows[0], &rows[1], 3, 5).unwrap()
         })
     })
@@ -132,24 +156,39 @@ fn game_minimax(game: &Game, known: &mut HashMap<Position, i32>) -> i32 {
 #[test]
 fn the_pie_and_the_manchester_opening_agree_with_minimax_and_a_best_line_keeps_the_value() {
     for rules in [Rules::Kalah, Rules::Bantumi, Rules::Manchester] {
-        for (board, pie) in ["1x1", "1x2", "2x2", "2x4", "3x1", "3x2", "4x1"].into_iter().flat_map(|board| [(board, false), (board, true)]) {
+        for (board, pie) in ["1x1", "1x2", "2x2", "2x4", "3x1", "3x2", "4x1"]
+            .into_iter()
+            .flat_map(|board| [(board, false), (board, true)])
+        {
             let game = Game::new(Setup::new(rules, board.parse().unwrap()).with_pie(pie));
             let solver = solver(rules, &game.position(Seat::First), 1);
             let value = first_seats_value(&solver, &game);
             assert_eq!(value, game_minimax(&game, &mut HashMap::new()), "{}", game.setup());
             let line = solver.task(1, &Watch::default()).line(Situation::of(&game), value).unwrap();
             let end = Game::after(game.setup(), &line).unwrap();
-            assert_eq!((end.mover(), end.position(Seat::First).margin()), (None, value), "{}", game.setup());
+            assert_eq!(
+                (end.mover(), end.position(Seat::First).margin()),
+                (None, value),
+                "{}",
+                game.setup()
+            );
         }
     }
 }
 
 #[test]
 fn a_sample_of_the_balanced_openings_is_proved_afresh() {
-    let lists = [(Rules::Kalah, include_str!("../arena/data/balanced-kalah.txt")), (Rules::Bantumi, include_str!("../arena/data/balanced-bantumi.txt"))];
+    let lists = [
+        (Rules::Kalah, include_str!("../arena/data/balanced-kalah.txt")),
+        (Rules::Bantumi, include_str!("../arena/data/balanced-bantumi.txt")),
+    ];
     for (rules, list) in lists {
-        let game = |line: &str| Game::after(Setup::new(rules, Board::default()), &line.parse::<Moves>().unwrap()).unwrap();
-        let games: Vec<Game> = list.lines().filter(|line| !line.starts_with('#')).map(game).collect();
+        let game = |line: &str| {
+            Game::after(Setup::new(rules, Board::default()), &line.parse::<Moves>().unwrap())
+                .unwrap()
+        };
+        let games: Vec<Game> =
+            list.lines().filter(|line| !line.starts_with('#')).map(game).collect();
         let distinct: std::collections::HashSet<_> = games.iter().map(Situation::of).collect();
         assert!(distinct.len() == games.len() && games.len() >= 2_000);
         let solver = solver(rules, &Position::start(Board::default()), 1);
@@ -163,7 +202,9 @@ fn a_sample_of_the_balanced_openings_is_proved_afresh() {
 fn a_stopped_search_gives_bounds_that_hold_the_value() {
     let start = Position::start("6x6".parse().unwrap());
     let resources = Resources { budget: Some(Duration::from_millis(50)), ..Resources::default() };
-    let solver = Solver::new(Rules::Bantumi, 6, &Plan::new(&start, 1, &resources), &Watch::default()).unwrap();
+    let solver =
+        Solver::new(Rules::Bantumi, 6, &Plan::new(&start, 1, &resources), &Watch::default())
+            .unwrap();
     let bounds = solver.task(2, &Watch::new(resources.budget)).value(start.into()).unwrap_err();
     assert!(bounds.low <= 2 && 2 <= bounds.high && bounds.low > -72, "{bounds:?}");
 }
@@ -180,11 +221,25 @@ fn a_cached_table_is_reused_if_sound_and_rebuilt_if_not() {
         assert_eq!(solver.task(1, &watch).value(start.into()), Ok(6));
         matches!(stage, Stage::Building(..))
     };
-    let builders = std::thread::scope(|scope| [(); 3].map(|()| scope.spawn(was_built)).map(|thread| thread.join().unwrap()));
+    let builders = std::thread::scope(|scope| {
+        [(); 3].map(|()| scope.spawn(was_built)).map(|thread| thread.join().unwrap())
+    });
     assert_eq!(builders.iter().filter(|&&built| built).count(), 1, "the others wait and share");
     let sound = fs::read(&path).unwrap();
-    let flipped = |at: usize| sound.iter().enumerate().map(|(index, byte)| byte ^ u8::from(index == at)).collect::<Vec<u8>>();
-    for damaged in [flipped(sound.len() - 9), flipped(5000), flipped(29), sound[..sound.len() / 2].to_vec(), Vec::new()] {
+    let flipped = |at: usize| {
+        sound
+            .iter()
+            .enumerate()
+            .map(|(index, byte)| byte ^ u8::from(index == at))
+            .collect::<Vec<u8>>()
+    };
+    for damaged in [
+        flipped(sound.len() - 9),
+        flipped(5000),
+        flipped(29),
+        sound[..sound.len() / 2].to_vec(),
+        Vec::new(),
+    ] {
         fs::write(&path, damaged).unwrap();
         assert!(was_built());
         assert!(fs::read(&path).unwrap() == sound && !was_built());

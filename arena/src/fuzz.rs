@@ -16,14 +16,23 @@ use crate::tournament::{Limits, Protocol};
 use crate::{config, course, foreign, game_lists, position_lists};
 
 static TARGET: LazyLock<String> = LazyLock::new(|| std::env::var("FUZZ_TARGET").expect("a target"));
-static FOLDER: LazyLock<tempfile::TempDir> = LazyLock::new(|| tempfile::tempdir().expect("a folder"));
+static FOLDER: LazyLock<tempfile::TempDir> =
+    LazyLock::new(|| tempfile::tempdir().expect("a folder"));
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     match (TARGET.as_str(), TextFile::decode(Path::new("input"), bytes)) {
-        ("protocol", _) => [Protocol::Arena, Protocol::Manchester, Protocol::Kgp].into_iter().for_each(|protocol| lines(protocol, bytes)),
+        ("protocol", _) => [Protocol::Arena, Protocol::Manchester, Protocol::Kgp]
+            .into_iter()
+            .for_each(|protocol| lines(protocol, bytes)),
         ("journal", _) => drop(journal(bytes)),
-        ("tournament", Ok(file)) => drop((config::Settings::parse(&file), course::Course::read(Some(&saved("input", bytes))))),
-        ("openings", Ok(file)) => drop((config::openings::parse(&file, Setup::default().with_pie(bytes.len() % 2 == 0)), position_lists::parse(&file, Default::default()))),
+        ("tournament", Ok(file)) => drop((
+            config::Settings::parse(&file),
+            course::Course::read(Some(&saved("input", bytes))),
+        )),
+        ("openings", Ok(file)) => drop((
+            config::openings::parse(&file, Setup::default().with_pie(bytes.len() % 2 == 0)),
+            position_lists::parse(&file, Default::default()),
+        )),
         ("tables", Ok(file)) => tables(&file, bytes),
         _ => {}
     }
@@ -36,8 +45,10 @@ fn saved(name: &str, bytes: &[u8]) -> std::path::PathBuf {
 
 fn lines(protocol: Protocol, bytes: &[u8]) {
     let limits = BySeat::from_fn(|_| Limits::default());
-    let mut referee = Referee::new(foreign::manchester_setup(), &Default::default(), limits, Starvation::Voids);
-    let (mut listener, mut adapter, out) = (Listener::for_move(1), foreign::adapter(protocol), &mut Vec::new());
+    let mut referee =
+        Referee::new(foreign::manchester_setup(), &Default::default(), limits, Starvation::Voids);
+    let (mut listener, mut adapter, out) =
+        (Listener::for_move(1), foreign::adapter(protocol), &mut Vec::new());
     let request = referee.request(Seat::First, 1);
     adapter.iter_mut().for_each(|adapter| adapter.request(&request, &referee.game, out));
     let heard = bytes.split(|&byte| byte == b'\n').find_map(|line| match &mut adapter {
@@ -62,8 +73,15 @@ fn tables(file: &TextFile, bytes: &[u8]) {
         let names: Vec<&str> = names.iter().map(String::as_str).collect();
         let summary = Summary::new(&names, &list, Ratings::fit(&list, Prior::Firth), &[]);
         let figures = summary.ratings.iter().map(|row| row.elo).chain([summary.first_seat]);
-        assert!(figures.flat_map(|elo| [Some(elo.value), elo.low, elo.high]).flatten().all(f64::is_finite));
+        assert!(
+            figures
+                .flat_map(|elo| [Some(elo.value), elo.low, elo.high])
+                .flatten()
+                .all(f64::is_finite)
+        );
     }
     course::Roster::parse(file).ok();
-    course::GradeSheet::read(&saved("input", bytes), None).map(|sheet| sheet.filled(|_, _| Some(1.5))).ok();
+    course::GradeSheet::read(&saved("input", bytes), None)
+        .map(|sheet| sheet.filled(|_, _| Some(1.5)))
+        .ok();
 }

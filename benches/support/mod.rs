@@ -50,7 +50,8 @@ pub fn measure(mut command: Command) -> Usage {
     let start = Instant::now();
     let child = command.spawn().unwrap_or_else(|error| panic!("{command:?}: {error}"));
     let pid = Pid::from_child(&child);
-    rustix::process::waitid(WaitId::Pid(pid), WaitIdOptions::EXITED | WaitIdOptions::NOWAIT).unwrap();
+    rustix::process::waitid(WaitId::Pid(pid), WaitIdOptions::EXITED | WaitIdOptions::NOWAIT)
+        .unwrap();
     let wall = start.elapsed().as_secs_f64();
     // SAFETY: zeros are valid for these structs, and each call writes only to those that it is given.
     let (cpu, usage, status) = unsafe {
@@ -62,7 +63,11 @@ pub fn measure(mut command: Command) -> Usage {
         (cpu, usage, status)
     };
     assert_eq!(status, 0, "{command:?}");
-    Usage { wall, own_cpu: cpu.tv_sec as f64 + cpu.tv_nsec as f64 / 1e9, memory: usage.ru_maxrss as f64 * 1024.0 / 1e6 }
+    Usage {
+        wall,
+        own_cpu: cpu.tv_sec as f64 + cpu.tv_nsec as f64 / 1e9,
+        memory: usage.ru_maxrss as f64 * 1024.0 / 1e6,
+    }
 }
 
 pub fn median(mut samples: Vec<f64>) -> f64 {
@@ -79,12 +84,20 @@ pub fn folder() -> tempfile::TempDir {
 
 /// Plays its first legal pit, with next to no work.
 pub fn be_instant_bot() {
-    let (mut input, mut output, mut line) = (std::io::stdin().lock(), std::io::stdout().lock(), String::new());
+    let (mut input, mut output, mut line) =
+        (std::io::stdin().lock(), std::io::stdout().lock(), String::new());
     while input.read_line(&mut line).unwrap() > 0 {
-        let digits_after = |key| line.split_once(key).and_then(|(_, rest)| rest.split(|c: char| !c.is_ascii_digit()).next());
+        let digits_after = |key| {
+            line.split_once(key)
+                .and_then(|(_, rest)| rest.split(|c: char| !c.is_ascii_digit()).next())
+        };
         match digits_after("\"id\":").zip(digits_after("\"legal\":[")) {
-            Some((id, pit)) => writeln!(output, r#"{{"type":"move","id":{id},"pit":{pit}}}"#).unwrap(),
-            None if line.contains("\"start\"") => writeln!(output, r#"{{"type":"ready"}}"#).unwrap(),
+            Some((id, pit)) => {
+                writeln!(output, r#"{{"type":"move","id":{id},"pit":{pit}}}"#).unwrap()
+            }
+            None if line.contains("\"start\"") => {
+                writeln!(output, r#"{{"type":"ready"}}"#).unwrap()
+            }
             None => {}
         }
         line.clear();

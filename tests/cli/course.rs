@@ -23,7 +23,11 @@ pub fn class(desk: &Desk) {
 }
 
 fn marks(desk: &Desk) -> String {
-    desk.csv("r/marks.csv").iter().map(|row| format!("{}:{}", row["id"], row["mark"])).collect::<Vec<_>>().join(" ")
+    desk.csv("r/marks.csv")
+        .iter()
+        .map(|row| format!("{}:{}", row["id"], row["mark"]))
+        .collect::<Vec<_>>()
+        .join(" ")
 }
 
 #[test]
@@ -32,17 +36,31 @@ fn a_class_gets_marks_a_leaderboard_and_private_feedback() {
     class(&desk);
     desk.write("roster.csv", "\u{feff}Name;ID;Group\r\nAda Quux;s1001;g\r\n=Bob Quux;S1002;\r\nCy Quux;s1003;\r\nEve Quux;s1005;\r\nFay Quux;s1006;g\r\nGil Quux;s1007;\r\n");
     let dry = desk.ok("course run class --roster roster.csv --out r --dry-run");
-    has(&(dry.out + &dry.err), &["Estimate: 108 games", "4 of 5 submissions", "Sent nothing: s1007", "Not on the roster: s1004", "Warning"]);
+    has(
+        &(dry.out + &dry.err),
+        &[
+            "Estimate: 108 games",
+            "4 of 5 submissions",
+            "Sent nothing: s1007",
+            "Not on the roster: s1004",
+            "Warning",
+        ],
+    );
     assert!(desk.records("r").is_empty() && !desk.path("r/marks.csv").exists());
 
     let ran = desk.ok("course run class --roster roster.csv --out r");
     assert_eq!(marks(&desk), "s1001:35 S1002:10 s1003:10 s1005:0 s1006:35 s1007:0 s1004:10");
-    has(&ran.out, &["s1002 and s1003 sent identical files", "s1002, s1003 and s1004 played the same move"]);
+    has(
+        &ran.out,
+        &["s1002 and s1003 sent identical files", "s1002, s1003 and s1004 played the same move"],
+    );
     let rows = desk.csv("r/marks.csv");
     assert_eq!((&*rows[1]["name"], rows[0]["hash"].len()), ("'=Bob Quux", 64));
     has(&rows[1]["flags"], &["borderline at 55% against staff"]);
     let games = desk.csv("r/games.csv");
-    let pairs = |baseline: &str| games.iter().filter(|game| game["first"] == "s1002" && game["second"] == baseline).count();
+    let pairs = |baseline: &str| {
+        games.iter().filter(|game| game["first"] == "s1002" && game["second"] == baseline).count()
+    };
     assert_eq!((pairs("easy"), pairs("staff")), (6, 10));
 
     let public = desk.everything_in("r/public");
@@ -64,20 +82,35 @@ fn late_work_plays_only_its_own_games_and_shows_what_changed() {
     desk.ok("course run class --out r");
     let (played, before) = (desk.records("r").len(), desk.csv("r/marks.csv"));
     hand_in(&desk, "late/s1005", "arena bot search:3");
-    has(&desk.ok("course run late --out r").out, &["Changed: s1005 from 0 to 30, with a new submission"]);
+    has(
+        &desk.ok("course run late --out r").out,
+        &["Changed: s1005 from 0 to 30, with a new submission"],
+    );
     let games = desk.csv("r/games.csv");
-    assert_eq!(desk.records("r").len() - played, games.iter().filter(|game| game["first"] == "s1005" || game["second"] == "s1005").count());
+    assert_eq!(
+        desk.records("r").len() - played,
+        games.iter().filter(|game| game["first"] == "s1005" || game["second"] == "s1005").count()
+    );
     assert_eq!(column(&desk.csv("r/marks.csv"), "pseudonym"), column(&before, "pseudonym"));
 
-    desk.write("course.toml", format!("{COURSE}[override]\ns1004 = {{ mark = 12, reason = 'Appeal upheld' }}"));
-    has(&desk.ok("course run class late --out r").out, &["Changed: s1004 from 10 to 12, with the same submission", "Appeal upheld"]);
+    desk.write(
+        "course.toml",
+        format!("{COURSE}[override]\ns1004 = {{ mark = 12, reason = 'Appeal upheld' }}"),
+    );
+    has(
+        &desk.ok("course run class late --out r").out,
+        &["Changed: s1004 from 10 to 12, with the same submission", "Appeal upheld"],
+    );
     assert_eq!((desk.csv("r/changes.csv").len(), desk.csv("r/games.csv")), (2, games));
 }
 
 #[test]
 fn a_sparse_schedule_gives_everyone_the_same_number_of_opponents() {
     let desk = Desk::new();
-    desk.write("course.toml", COURSE.replace("pairs = 6\nextra-pairs = 4", "pairs = 1\nextra-pairs = 0\nboard = '4x3'"));
+    desk.write(
+        "course.toml",
+        COURSE.replace("pairs = 6\nextra-pairs = 4", "pairs = 1\nextra-pairs = 0\nboard = '4x3'"),
+    );
     (0..9).for_each(|student| desk.write(&format!("class/s{student}.sh"), shell_bot("")));
     desk.ok("course run class --opponents 4 --analyze --out r");
     let standings = desk.csv("r/standings.csv");
@@ -90,11 +123,26 @@ fn a_sparse_schedule_gives_everyone_the_same_number_of_opponents() {
 fn the_handout_repeats_the_course_file_and_mistakes_in_that_name_their_line() {
     let desk = Desk::new();
     desk.ok("course init c");
-    desk.write("c/course.toml", desk.read("c/course.toml").replace("\"100ms\"", "\"20s\"").replace("\"kalah\"", "\"bantumi\""));
+    desk.write(
+        "c/course.toml",
+        desk.read("c/course.toml")
+            .replace("\"100ms\"", "\"20s\"")
+            .replace("\"kalah\"", "\"bantumi\""),
+    );
     desk.ok("course init c");
-    has(&desk.read("c/handout/README.md"), &["bantumi 6x4", "20s a move", "at least 60% of the points against `normal`"]);
-    has(&desk.ok("run c/handout/practice.toml --bot mine=./misfit --gauntlet mine --pairs 1").out, &["6 games", "bantumi"]);
-    for (file, parts) in [("\npars = 3", ["line 2", "`pairs`"]), ("\n[[threshold]]\nagainst = 'hadr'\nscore = 50\nmarks = 1", ["line 2", "`hard`"]), ("[[threshold]]\nagainst = 'hard'\nscore = 0.5\nmarks = 1", ["line 1", "percent"])] {
+    has(
+        &desk.read("c/handout/README.md"),
+        &["bantumi 6x4", "20s a move", "at least 60% of the points against `normal`"],
+    );
+    has(
+        &desk.ok("run c/handout/practice.toml --bot mine=./misfit --gauntlet mine --pairs 1").out,
+        &["6 games", "bantumi"],
+    );
+    for (file, parts) in [
+        ("\npars = 3", ["line 2", "`pairs`"]),
+        ("\n[[threshold]]\nagainst = 'hadr'\nscore = 50\nmarks = 1", ["line 2", "`hard`"]),
+        ("[[threshold]]\nagainst = 'hard'\nscore = 0.5\nmarks = 1", ["line 1", "percent"]),
+    ] {
         desk.write("c/course.toml", file);
         has(&desk.refused("course init c"), &parts);
     }
@@ -106,7 +154,12 @@ fn the_autograder_writes_results_for_a_sound_and_for_a_broken_bot() {
     class(&desk);
     desk.ok("course autograde class/s1001 --results out/results.json");
     let results = desk.json("out/results.json");
-    assert!(results["score"] == 30.0 && results["tests"][1]["status"] == "passed" && results["leaderboard"][0]["value"].is_number(), "{results}");
+    assert!(
+        results["score"] == 30.0
+            && results["tests"][1]["status"] == "passed"
+            && results["leaderboard"][0]["value"].is_number(),
+        "{results}"
+    );
     desk.ok("course autograde class/s1005");
     assert_eq!(desk.json("results.json")["score"], 0.0);
     has(desk.json("results.json")["output"].as_str().unwrap(), &["numpy"]);

@@ -9,13 +9,19 @@ use crate::support::*;
 /// Each block's marks and text.
 fn blocks(page: &str) -> Vec<(String, String)> {
     let text = std::fs::read_to_string(repository(page)).unwrap();
-    let block = |block: &str| block.split_once('\n').map(|(marks, body)| (marks.to_owned(), format!("{body}\n"))).unwrap();
+    let block = |block: &str| {
+        block.split_once('\n').map(|(marks, body)| (marks.to_owned(), format!("{body}\n"))).unwrap()
+    };
     text.split("\n```").skip(1).step_by(2).map(block).collect()
 }
 
 fn pages() -> Vec<String> {
-    let docs = std::fs::read_dir(repository("docs")).unwrap().map(|page| format!("docs/{}", page.unwrap().file_name().display()));
-    docs.filter(|page| page.ends_with(".md")).chain(["README.md", "protocol.md"].map(String::from)).collect()
+    let docs = std::fs::read_dir(repository("docs"))
+        .unwrap()
+        .map(|page| format!("docs/{}", page.unwrap().file_name().display()));
+    docs.filter(|page| page.ends_with(".md"))
+        .chain(["README.md", "protocol.md"].map(String::from))
+        .collect()
 }
 
 #[test]
@@ -40,7 +46,12 @@ fn every_link_leads_to_a_file() {
     let mut links = 0;
     for page in pages().into_iter().chain(["results/README.md".to_owned()]) {
         let (path, text) = (repository(&page), std::fs::read_to_string(repository(&page)).unwrap());
-        for link in text.split("](").skip(1).map(|rest| rest.split([')', '#']).next().unwrap()).filter(|link| !link.contains("://")) {
+        for link in text
+            .split("](")
+            .skip(1)
+            .map(|rest| rest.split([')', '#']).next().unwrap())
+            .filter(|link| !link.contains("://"))
+        {
             assert!(path.with_file_name(link).exists(), "{page}: {link}");
             links += 1;
         }
@@ -50,12 +61,19 @@ fn every_link_leads_to_a_file() {
 
 #[test]
 fn the_conversation_in_the_protocol_is_what_the_arena_and_a_robot_say() {
-    let (_, conversation) = blocks("protocol.md").into_iter().find(|(marks, _)| marks == "text conversation").unwrap();
-    let lines = |who: &'static str| conversation.lines().filter_map(move |line| Some(line.strip_prefix(who)?.trim()));
+    let (_, conversation) =
+        blocks("protocol.md").into_iter().find(|(marks, _)| marks == "text conversation").unwrap();
+    let lines = |who: &'static str| {
+        conversation.lines().filter_map(move |line| Some(line.strip_prefix(who)?.trim()))
+    };
     for line in lines("arena") {
-        assert_eq!(serde_json::to_string(&serde_json::from_str::<ToBot>(line).unwrap()).unwrap(), line);
+        assert_eq!(
+            serde_json::to_string(&serde_json::from_str::<ToBot>(line).unwrap()).unwrap(),
+            line
+        );
     }
-    let answers = Desk::new().typed("bot priorities", &lines("arena").collect::<Vec<_>>().join("\n")).out;
+    let answers =
+        Desk::new().typed("bot priorities", &lines("arena").collect::<Vec<_>>().join("\n")).out;
     assert!(answers.lines().eq(lines("bot")), "{answers}");
 }
 
@@ -63,16 +81,27 @@ fn the_conversation_in_the_protocol_is_what_the_arena_and_a_robot_say() {
 fn the_diagrams_of_the_rules_are_played_out() {
     /// The near row from the left, the far row, and the two stores.
     fn read(lines: &[&str]) -> Position {
-        let numbers = |line: &str| line.split_whitespace().filter_map(|word| word.parse().ok()).collect::<Vec<u16>>();
-        let (mine, stores): (Vec<u16>, _) = (numbers(lines[2]).into_iter().rev().collect(), numbers(lines[1]));
+        let numbers = |line: &str| {
+            line.split_whitespace().filter_map(|word| word.parse().ok()).collect::<Vec<u16>>()
+        };
+        let (mine, stores): (Vec<u16>, _) =
+            (numbers(lines[2]).into_iter().rev().collect(), numbers(lines[1]));
         Position::new(&mine, &numbers(lines[0]), stores[1], stores[0]).unwrap()
     }
-    let diagrams: Vec<_> = blocks("docs/rules.md").into_iter().filter(|(marks, _)| marks.starts_with("text sow")).collect();
+    let diagrams: Vec<_> = blocks("docs/rules.md")
+        .into_iter()
+        .filter(|(marks, _)| marks.starts_with("text sow"))
+        .collect();
     assert!(diagrams.len() >= 5);
     for (marks, text) in diagrams {
         let words: Vec<&str> = marks.split(' ').collect();
         let (pit, rules): (Move, Rules) = (words[2].parse().unwrap(), words[3].parse().unwrap());
-        let (before, after): (Vec<&str>, Vec<&str>) = text.lines().map(|line| line.split_at(line.len().min(36))).unzip();
-        assert_eq!(read(&before).sow(pit.pit().unwrap(), rules).unwrap().position, read(&after), "{marks}");
+        let (before, after): (Vec<&str>, Vec<&str>) =
+            text.lines().map(|line| line.split_at(line.len().min(36))).unzip();
+        assert_eq!(
+            read(&before).sow(pit.pit().unwrap(), rules).unwrap().position,
+            read(&after),
+            "{marks}"
+        );
     }
 }

@@ -10,11 +10,15 @@ const SMALL: &str = "baselines = ['easy']\npairs = 1\nextra-pairs = 0\nclass-pai
 fn import(desk: &Desk, arguments: &str) -> Vec<String> {
     desk.write("course.toml", SMALL);
     desk.ok(&format!("course run {arguments} {PATIENT} --out r"));
-    desk.csv("r/marks.csv").iter().map(|row| format!("{} {} {}", row["id"], row["name"], row["status"])).collect()
+    desk.csv("r/marks.csv")
+        .iter()
+        .map(|row| format!("{} {} {}", row["id"], row["name"], row["status"]))
+        .collect()
 }
 
 fn tar_gz(entries: &[(&str, &str)]) -> Vec<u8> {
-    let mut tar = tar::Builder::new(flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::fast()));
+    let mut tar =
+        tar::Builder::new(flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::fast()));
     for (name, content) in entries {
         let mut header = tar::Header::new_gnu();
         match content.strip_prefix("-> ") {
@@ -38,10 +42,20 @@ fn messy_submissions_run_and_dangerous_ones_are_refused_alone() {
     let mut bomb = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::fast());
     bomb.write_all(&vec![0; 10_000_000]).unwrap();
     let entries = [
-        ("class/mac.zip", zip(&[("proj/bot.sh", &*bot), ("__MACOSX/proj/._bot.sh", "#!junk"), ("proj/.DS_Store", "")])),
+        (
+            "class/mac.zip",
+            zip(&[
+                ("proj/bot.sh", &*bot),
+                ("__MACOSX/proj/._bot.sh", "#!junk"),
+                ("proj/.DS_Store", ""),
+            ]),
+        ),
         ("class/nested.zip", zip(&[("v2/inner.zip", zip(&[("bot", &bot)]))])),
         ("class/windows/Run Me.sh", bot.replace('\n', "\r\n").into()),
-        ("class/linked.tar.gz", tar_gz(&[("src/real", &bot), ("go", "-> src/real"), ("bot.toml", "run = './go'")])),
+        (
+            "class/linked.tar.gz",
+            tar_gz(&[("src/real", &bot), ("go", "-> src/real"), ("bot.toml", "run = './go'")]),
+        ),
         ("class/escape.zip", zip(&[("../../escaped.sh", &bot)])),
         ("class/link.tgz", tar_gz(&[("bot.sh", &bot), ("secret", "-> ../../course.toml")])),
         ("class/bomb.tar.gz", bomb.finish().unwrap().repeat(1000)),
@@ -49,13 +63,19 @@ fn messy_submissions_run_and_dangerous_ones_are_refused_alone() {
         ("class/essay/report.pdf", b"%PDF".to_vec()),
         ("class/two.zip", zip(&[("a.sh", &bot), ("b.sh", &bot)])),
         ("class/typo/bot.toml", b"rnu = 'x'".to_vec()),
-        ("class/unbuilt/bot.toml", b"build = \"sh -c 'echo missing brace; false'\"\nrun = './x'".to_vec()),
+        (
+            "class/unbuilt/bot.toml",
+            b"build = \"sh -c 'echo missing brace; false'\"\nrun = './x'".to_vec(),
+        ),
         ("class/mute/bot.sh", b"#!/bin/sh\necho oops >&2".to_vec()),
     ];
     desk.write("download.zip", zip(&entries));
     let expected = "bomb refused,cut refused,escape refused,essay no-bot,link refused,linked ok,mac ok,mute screen-failed,nested ok,two no-bot,typo no-bot,unbuilt build-failed,windows ok";
     assert_eq!(import(&desk, "download.zip").join(",").replace("  ", " "), expected);
-    has(&desk.read("r/marks.csv"), &["over 100 MB", "leads outside", "points outside", "a.sh and b.sh", "bot.toml, line 1"]);
+    has(
+        &desk.read("r/marks.csv"),
+        &["over 100 MB", "leads outside", "points outside", "a.sh and b.sh", "bot.toml, line 1"],
+    );
     has(&desk.read("r/feedback/unbuilt.html"), &["missing brace"]);
     has(&desk.read("r/feedback/mute.html"), &["oops"]);
     lacks(&desk.everything_in("r/work"), &["\"escaped.sh\""]);
@@ -64,16 +84,27 @@ fn messy_submissions_run_and_dangerous_ones_are_refused_alone() {
 #[test]
 fn a_moodle_download_fills_its_sheet_and_changes_no_other_cell() {
     let (desk, bot) = (Desk::new(), shell_bot(""));
-    let names = ["Zoë van_Dijk_101_assignsubmission_file_/bot.sh", "Bo Li_102_assignsubmission_file_bot.sh", "Red Team_7_assignsubmission_file/x/bot.sh", "Al_104_assignsubmission_onlinetext/onlinetext.html"];
+    let names = [
+        "Zoë van_Dijk_101_assignsubmission_file_/bot.sh",
+        "Bo Li_102_assignsubmission_file_bot.sh",
+        "Red Team_7_assignsubmission_file/x/bot.sh",
+        "Al_104_assignsubmission_onlinetext/onlinetext.html",
+    ];
     desk.write("moodle.zip", zip(&names.map(|name| (name, &bot))));
     let sheet = |marks: [&str; 4]| {
         let [a, b, c, d] = marks;
-        format!("\u{feff}ID;\"Vollständiger Name\";Gruppe;Bewertung;\"Zuletzt geändert\"\r\n\"Teilnehmer/in 101\";\"Zoë; van\";;{a};-\r\n\r\nTeilnehmer/in102;\"Bo \"\"B\"\"\";;{b};007\r\nTeilnehmer/in 103;Cy;Red Team;{c};-\r\nTeilnehmer/in 999;Di;;{d};-\r\n")
+        format!(
+            "\u{feff}ID;\"Vollständiger Name\";Gruppe;Bewertung;\"Zuletzt geändert\"\r\n\"Teilnehmer/in 101\";\"Zoë; van\";;{a};-\r\n\r\nTeilnehmer/in102;\"Bo \"\"B\"\"\";;{b};007\r\nTeilnehmer/in 103;Cy;Red Team;{c};-\r\nTeilnehmer/in 999;Di;;{d};-\r\n"
+        )
     };
     desk.write("sheet.csv", sheet(["", "\"1,0\"", "", "3"]));
-    assert_eq!(import(&desk, "moodle.zip --sheet sheet.csv"), ["101 Zoë van_Dijk ok", "102 Bo Li ok", "104 Al no-bot", "7 Red Team ok"]);
+    assert_eq!(
+        import(&desk, "moodle.zip --sheet sheet.csv"),
+        ["101 Zoë van_Dijk ok", "102 Bo Li ok", "104 Al no-bot", "7 Red Team ok"]
+    );
     assert_eq!(desk.read("r/upload.csv"), sheet(["7,5", "7,5", "7,5", "3"]));
-    let feedback = zip::ZipArchive::new(std::fs::File::open(desk.path("r/feedback.zip")).unwrap()).unwrap();
+    let feedback =
+        zip::ZipArchive::new(std::fs::File::open(desk.path("r/feedback.zip")).unwrap()).unwrap();
     assert!(feedback.index_for_name("Bo Li_102_assignsubmission_file_/feedback.html").is_some());
 }
 
@@ -88,12 +119,23 @@ fn a_canvas_download_groups_files_and_takes_the_latest() {
         ("anon_x7Yz_904_bot.sh", bot.clone().into()),
     ];
     desk.write("submissions.zip", zip(&entries));
-    let sheet = |a: &str, b: &str| format!("Student,ID,SIS User ID,SIS Login ID,Section,Quiz (5),Kalah (6)\n    Points Possible,,,,,9,7.5\n\"Doe, Jane\",11,s1,jd,A,4,{a}\n\"Poe, Ed\",13,s3,ep,A,2,{b}\n");
+    let sheet = |a: &str, b: &str| {
+        format!(
+            "Student,ID,SIS User ID,SIS Login ID,Section,Quiz (5),Kalah (6)\n    Points Possible,,,,,9,7.5\n\"Doe, Jane\",11,s1,jd,A,4,{a}\n\"Poe, Ed\",13,s3,ep,A,2,{b}\n"
+        )
+    };
     desk.write("sheet.csv", sheet("", ""));
     desk.write("course.toml", SMALL);
-    has(&desk.refused("course run submissions.zip --sheet sheet.csv --out r"), &["--sheet-column", "Quiz (5) and Kalah (6)"]);
-    let students = import(&desk, "submissions.zip --sheet sheet.csv --sheet-column kalah --roster sheet.csv");
-    assert_eq!(students, ["11 Doe, Jane ok", "13 Poe, Ed missing", "12 roerich ok", "x7Yz anon ok"]);
+    has(
+        &desk.refused("course run submissions.zip --sheet sheet.csv --out r"),
+        &["--sheet-column", "Quiz (5) and Kalah (6)"],
+    );
+    let students =
+        import(&desk, "submissions.zip --sheet sheet.csv --sheet-column kalah --roster sheet.csv");
+    assert_eq!(
+        students,
+        ["11 Doe, Jane ok", "13 Poe, Ed missing", "12 roerich ok", "x7Yz anon ok"]
+    );
     assert_eq!(desk.read("r/upload.csv"), sheet("7.5", "0"));
     has(&desk.csv("r/marks.csv")[2]["flags"], &["late", "not on the roster"]);
 }
@@ -103,7 +145,9 @@ fn a_gradescope_export_marks_every_member_of_a_group() {
     let desk = Desk::new();
     let metadata = "---\nsubmission_1:\n  :submitters:\n  - :name: Ann\n    :sid: '007'\n  - :name: Ben\n    :sid: 8\n  :created_at: 2026-01-01 10:00:00.000000000 Z\nsubmission_2:\n  :submitters: []\n";
     desk.write("export/assignment_5_export/submission_metadata.yml", metadata);
-    (1..=2).for_each(|number| desk.write(&format!("export/assignment_5_export/submission_{number}/bot.sh"), shell_bot("")));
+    (1..=2).for_each(|number| {
+        desk.write(&format!("export/assignment_5_export/submission_{number}/bot.sh"), shell_bot(""))
+    });
     let before = desk.everything_in("export");
     assert_eq!(import(&desk, "export"), ["007 Ann ok", "8 Ben ok", "submission_2  ok"]);
     assert_eq!(desk.everything_in("export"), before);
@@ -113,8 +157,13 @@ fn a_gradescope_export_marks_every_member_of_a_group() {
 #[ignore = "needs Java and Landlock"]
 fn a_java_file_that_canvas_renamed_still_compiles() {
     let desk = Desk::new();
-    let source = |name: &str| std::fs::read_to_string(repository(&format!("bots/starters/java/{name}.java"))).unwrap().replace("final class", "public final class");
-    let entries = ["Main", "Message", "Position", "Strategy"].map(|name| (format!("doe_11_90{}_{name}-1.java", name.len()), source(name)));
+    let source = |name: &str| {
+        std::fs::read_to_string(repository(&format!("bots/starters/java/{name}.java")))
+            .unwrap()
+            .replace("final class", "public final class")
+    };
+    let entries = ["Main", "Message", "Position", "Strategy"]
+        .map(|name| (format!("doe_11_90{}_{name}-1.java", name.len()), source(name)));
     desk.write("submissions.zip", zip(&entries));
     assert_eq!(import(&desk, "submissions.zip --sandbox"), ["11 doe ok"]);
 }

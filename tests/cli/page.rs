@@ -16,5 +16,11 @@ fn the_pages_work_in_chromium() {
     crate::course::class(&desk);
     desk.ok("course run class --out course");
     desk.ok(&format!("advantage --bot easy --board 4x3 --pairs 2 {PATIENT} --out study"));
-    Ran::of(desk.program("node").arg("--test").arg(repository("tests/browser/pages.test.mjs")).env("PAGES", desk.path(""))).ending(0);
+    Ran::of(
+        desk.program("node")
+            .arg("--test")
+            .arg(repository("tests/browser/pages.test.mjs"))
+            .env("PAGES", desk.path("")),
+    )
+    .ending(0);
 }

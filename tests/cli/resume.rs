@@ -11,9 +11,12 @@ use crate::support::*;
 fn fifty_kills_lose_and_double_nothing_and_leave_no_process() {
     let (desk, mut rng) = (Desk::new(), ChaCha8Rng::seed_from_u64(1));
     let bots = "--bot easy --bot './misfit naps 1' --bot './misfit exits' --bot './misfit detaches' --bot './misfit pit-zero' --bot './misfit twice'";
-    let run = |out: &str| format!("run {bots} --pairs 20 --rng-seed 9 --jobs 2 {PATIENT} --out {out}");
+    let run =
+        |out: &str| format!("run {bots} --pairs 20 --rng-seed 9 --jobs 2 {PATIENT} --out {out}");
     desk.ok(&run("unbroken"));
-    let size = |out: &str| std::fs::metadata(desk.path(out).join("games.jsonl")).map_or(0, |journal| journal.len());
+    let size = |out: &str| {
+        std::fs::metadata(desk.path(out).join("games.jsonl")).map_or(0, |journal| journal.len())
+    };
     let mut kills = 0;
     for kill in 0..50 {
         let mut arena = desk.command(&run("broken")).spawn().unwrap();
@@ -33,11 +36,15 @@ fn fifty_kills_lose_and_double_nothing_and_leave_no_process() {
 
 #[test]
 fn a_cut_or_zeroed_line_is_played_again_and_other_damage_is_refused() {
-    let (desk, run) = (Desk::new(), format!("run --bot easy --bot normal --pairs 5 {PATIENT} --out r"));
+    let (desk, run) =
+        (Desk::new(), format!("run --bot easy --bot normal --pairs 5 {PATIENT} --out r"));
     desk.ok(&run);
     let (games, journal) = (desk.read("r/games.csv"), desk.read("r/games.jsonl"));
     let third = journal.lines().nth(2).unwrap();
-    for damaged in [journal[..journal.len() - 20].to_owned(), journal.replace(third, &"\0".repeat(third.len()))] {
+    for damaged in [
+        journal[..journal.len() - 20].to_owned(),
+        journal.replace(third, &"\0".repeat(third.len())),
+    ] {
         desk.write("r/games.jsonl", damaged);
         has(&desk.ok("report r").out, &["partial: 9 of 10"]);
         desk.ok(&run);
@@ -54,7 +61,9 @@ fn only_new_bots_new_pairs_and_edited_bots_are_played() {
     let desk = Desk::new();
     desk.write("bot.sh", shell_bot("first"));
     let played_in_all = |flags: &str| {
-        desk.ok(&format!("run --bot 'sh bot.sh' --bot easy --bot normal {flags} {PATIENT} --out r"));
+        desk.ok(&format!(
+            "run --bot 'sh bot.sh' --bot easy --bot normal {flags} {PATIENT} --out r"
+        ));
         (desk.records("r").len(), desk.csv("r/games.csv").len())
     };
     assert_eq!(played_in_all("--pairs 2"), (12, 12));
@@ -65,7 +74,8 @@ fn only_new_bots_new_pairs_and_edited_bots_are_played() {
     desk.write("bot.sh", "exit 1");
     assert_eq!(played_in_all("--pairs 3 --bot priorities"), (54, 36));
     let games = desk.csv("r/games.csv");
-    assert!(games.iter().all(|game| (game["first"] == "bot" || game["second"] == "bot") == (game["reason"] == "no-start")));
+    assert!(games.iter().all(|game| (game["first"] == "bot" || game["second"] == "bot")
+        == (game["reason"] == "no-start")));
 }
 
 #[test]
@@ -73,8 +83,16 @@ fn changed_conditions_and_other_peoples_files_are_refused() {
     let desk = Desk::new();
     desk.ok("run --bot easy --bot normal --pairs 1 --rng-seed 1 --out r");
     let before = desk.everything_in("r");
-    for (flags, difference) in [("--rules bantumi", "was kalah, now bantumi"), ("--move-time 2s", "2s a move"), ("--rng-seed 2", "was 1, now 2"), ("--move-time easy=3s", "limits of easy")] {
-        has(&desk.refused(&format!("run --bot easy --bot normal --pairs 1 {flags} --out r")), &[difference]);
+    for (flags, difference) in [
+        ("--rules bantumi", "was kalah, now bantumi"),
+        ("--move-time 2s", "2s a move"),
+        ("--rng-seed 2", "was 1, now 2"),
+        ("--move-time easy=3s", "limits of easy"),
+    ] {
+        has(
+            &desk.refused(&format!("run --bot easy --bot normal --pairs 1 {flags} --out r")),
+            &[difference],
+        );
     }
     has(&desk.refused("advantage --out r"), &["another --out"]);
     assert!(desk.everything_in("r") == before);
@@ -84,7 +102,8 @@ fn changed_conditions_and_other_peoples_files_are_refused() {
 
 #[test]
 fn a_second_arena_in_the_same_folder_is_refused() {
-    let (desk, run) = (Desk::new(), "run --bot easy --bot './misfit stalls asked.txt' --move-time 1h --out r");
+    let (desk, run) =
+        (Desk::new(), "run --bot easy --bot './misfit stalls asked.txt' --move-time 1h --out r");
     let mut first = desk.command(run).spawn().unwrap();
     wait_until(|| desk.path("asked.txt").exists());
     let second = Ran::of(&mut desk.command(run));
@@ -95,7 +114,10 @@ fn a_second_arena_in_the_same_folder_is_refused() {
 #[test]
 fn a_full_disk_is_a_clear_error_that_harms_nothing() {
     let (desk, run) = (Desk::new(), format!("run --bot easy --bot normal --rng-seed 1 {PATIENT}"));
-    let ran = Ran::of(desk.program("sh").args(["-c", &format!("ulimit -f 16; exec arena {run} --out r")])).ending(3);
+    let ran = Ran::of(
+        desk.program("sh").args(["-c", &format!("ulimit -f 16; exec arena {run} --out r")]),
+    )
+    .ending(3);
     has(&ran.err, &["cannot write", "games.jsonl"]);
     assert!((1..100).contains(&desk.records("r").len()));
     desk.ok(&format!("{run} --out r"));

@@ -15,10 +15,19 @@ const NOBODY: u32 = 65_534;
 #[allow(unsafe_code, reason = "pre_exec has no safe form")]
 pub fn without(call: i64, command: &mut Command) -> &mut Command {
     let refuse = SeccompAction::Errno(libc::EPERM as u32);
-    let filter = SeccompFilter::new([(call, vec![])].into(), SeccompAction::Allow, refuse, std::env::consts::ARCH.try_into().unwrap());
+    let filter = SeccompFilter::new(
+        [(call, vec![])].into(),
+        SeccompAction::Allow,
+        refuse,
+        std::env::consts::ARCH.try_into().unwrap(),
+    );
     let filter = BpfProgram::try_from(filter.unwrap()).unwrap();
     // SAFETY: the closure makes two system calls.
-    unsafe { command.pre_exec(move || seccompiler::apply_filter(&filter).map_err(|_| std::io::ErrorKind::Other.into())) }
+    unsafe {
+        command.pre_exec(move || {
+            seccompiler::apply_filter(&filter).map_err(|_| std::io::ErrorKind::Other.into())
+        })
+    }
 }
 
 fn check_probes(user: Option<u32>, has_namespaces: bool) {
@@ -30,25 +39,39 @@ fn check_probes(user: Option<u32>, has_namespaces: bool) {
         desk.write(file, "text");
     }
     user.inspect(|user| drop(desk.shell(&format!("chown -R {user} ."))));
-    let as_user = |command: &mut Command| drop(user.map(|user| command.uid(user).gid(user).env("PATH", "/usr/bin:/bin")));
+    let as_user = |command: &mut Command| {
+        drop(user.map(|user| command.uid(user).gid(user).env("PATH", "/usr/bin:/bin")))
+    };
     let mut neighbour = desk.program("./misfit");
     as_user(neighbour.arg("idle"));
-    let (mut neighbour, tcp, udp) = (neighbour.spawn().unwrap(), TcpListener::bind("127.0.0.1:0").unwrap(), UdpSocket::bind("127.0.0.1:0").unwrap());
+    let (mut neighbour, tcp, udp) = (
+        neighbour.spawn().unwrap(),
+        TcpListener::bind("127.0.0.1:0").unwrap(),
+        UdpSocket::bind("127.0.0.1:0").unwrap(),
+    );
     let allowed = "read:own/book.txt read:/etc/passwd run:/bin/sh scratch:1000";
     let forbidden = format!(
         "read:other/book.txt read:marks.txt read:r/games.jsonl read:cache/kalah-arena/table read:own/arena run:own/arena write:own/new write:marks.txt chmod:marks.txt scratch:70000000 tcp:{} udp:{} signal:{2} slow:{2} env:ORGANISERS_SECRET",
-        tcp.local_addr().unwrap(), udp.local_addr().unwrap(), neighbour.id()
+        tcp.local_addr().unwrap(),
+        udp.local_addr().unwrap(),
+        neighbour.id()
     );
-    desk.write("t.toml", format!("bot = ['p=own/misfit probes {allowed} {forbidden}', 'other/misfit']"));
+    desk.write(
+        "t.toml",
+        format!("bot = ['p=own/misfit probes {allowed} {forbidden}', 'other/misfit']"),
+    );
     let log_of = |flag: &str| {
         let mut command = desk.program("own/arena");
-        command.args(format!("run t.toml --pairs 1 --jobs 1 {PATIENT} {flag} --out r").split(' ')).env("ORGANISERS_SECRET", "1");
+        command
+            .args(format!("run t.toml --pairs 1 --jobs 1 {PATIENT} {flag} --out r").split(' '))
+            .env("ORGANISERS_SECRET", "1");
         as_user(&mut command);
         if !has_namespaces {
             without(libc::SYS_unshare, &mut command);
         }
         Ran::of(&mut command).ending(0);
-        let seen = desk.everything_in("r/logs") + desk.read("r/games.jsonl").lines().next().unwrap();
+        let seen =
+            desk.everything_in("r/logs") + desk.read("r/games.jsonl").lines().next().unwrap();
         std::fs::remove_dir_all(desk.path("r")).unwrap();
         seen
     };
@@ -79,7 +102,11 @@ fn the_same_holds_for_an_ordinary_user() {
 #[test]
 fn without_landlock_the_arena_says_so_and_stops() {
     let desk = Desk::new();
-    let ran = Ran::of(without(libc::SYS_landlock_create_ruleset, &mut desk.command("run --sandbox --out r"))).ending(3);
+    let ran = Ran::of(without(
+        libc::SYS_landlock_create_ruleset,
+        &mut desk.command("run --sandbox --out r"),
+    ))
+    .ending(3);
     has(&ran.err, &["Landlock", "--no-sandbox"]);
     assert!(!desk.path("r").exists());
 }
@@ -93,7 +120,15 @@ fn every_runtime_plays_in_256_mb_as_root_and_as_an_ordinary_user() {
         desk.shell(&format!("for l in python javascript java cpp; do arena new $l --lang $l; done; /usr/bin/python3 -m venv --without-pip venv; chown -R {user} ."));
         let bots = "--bot python --bot javascript --bot java --bot cpp --bot 'venv=venv/bin/python python/main.py'";
         let mut command = desk.program("bin/arena");
-        command.args(shell_words::split(&format!("run {bots} --sandbox --memory 256MB --pairs 1 {PATIENT} --out r")).unwrap()).uid(user).gid(user);
+        command
+            .args(
+                shell_words::split(&format!(
+                    "run {bots} --sandbox --memory 256MB --pairs 1 {PATIENT} --out r"
+                ))
+                .unwrap(),
+            )
+            .uid(user)
+            .gid(user);
         if user == NOBODY {
             command.env("PATH", "/usr/local/bin:/usr/bin:/bin");
         }

@@ -19,11 +19,20 @@ fn the_reference_ratings_match_with_and_without_the_prior() {
     for name in ["balanced4", "draws8", "seat12"] {
         let path = repository(&format!("tests/data/ratings-{name}.csv"));
         let reference = desk.json(path.with_extension("expected.json").to_str().unwrap());
-        for (flag, expected) in [("--no-prior", &reference["expected"]), ("", &reference["firth"])] {
+        for (flag, expected) in [("--no-prior", &reference["expected"]), ("", &reference["firth"])]
+        {
             let summary = desk.ok(&format!("rate '{}' --json {flag}", path.display())).json();
             let widths = &expected["recommended_95_half_width"];
-            let bots = expected["ratings"].as_object().unwrap().iter().map(|(bot, elo)| (standing(&summary, bot), elo, &widths["ratings"][bot]));
-            for (found, elo, width) in bots.chain([(&summary["first_seat"], &expected["first_seat_advantage"], &widths["first_seat_advantage"])]) {
+            let bots = expected["ratings"]
+                .as_object()
+                .unwrap()
+                .iter()
+                .map(|(bot, elo)| (standing(&summary, bot), elo, &widths["ratings"][bot]));
+            for (found, elo, width) in bots.chain([(
+                &summary["first_seat"],
+                &expected["first_seat_advantage"],
+                &widths["first_seat_advantage"],
+            )]) {
                 close(&found["elo"], elo.as_f64().unwrap(), 0.01);
                 if flag.is_empty() {
                     close(&found["high"], elo.as_f64().unwrap() + width.as_f64().unwrap(), 0.01);
@@ -37,14 +46,20 @@ fn the_reference_ratings_match_with_and_without_the_prior() {
 fn a_list_reads_the_same_however_it_was_saved() {
     let desk = Desk::new();
     let clean = "first,second,result\nZoë,b,1\nb,Zoë,0.5\nZoë,b,0\nb,Zoë,0\n";
-    let utf16: Vec<u8> = "\u{feff}Result\tSECOND\tFirst\r\n1-0\tb\tZoë\r\n½\tZoë\tb\r\n0-1\tb\tZoë\r\n0\tZoë\tb\r\n".encode_utf16().flat_map(u16::to_le_bytes).collect();
+    let utf16: Vec<u8> =
+        "\u{feff}Result\tSECOND\tFirst\r\n1-0\tb\tZoë\r\n½\tZoë\tb\r\n0-1\tb\tZoë\r\n0\tZoë\tb\r\n"
+            .encode_utf16()
+            .flat_map(u16::to_le_bytes)
+            .collect();
     let files: [&[u8]; 3] = [b"Club night;;\n\nFirst;Second;Result\nZo\xeb;b;1,0\n;;\nb;Zo\xeb;0,5\nZo\xeb;b;0\nb;Zo\xeb;0\n", &utf16, "\"first\", second ,result\rZoë,b,1\rb,Zoë,1/2-1/2\rZoë,b,0\rb,Zoë,0".as_bytes()];
     desk.write("clean.csv", clean);
     for file in files {
         desk.write("saved.csv", file);
         assert_eq!(desk.ok("rate saved.csv --json").out, desk.ok("rate clean.csv --json").out);
     }
-    for (row, cause) in [("a,b,2", "`2`"), ("a,b,0,5", "4 cells"), ("a,,1", "both bots"), ("a,b,", "result")] {
+    for (row, cause) in
+        [("a,b,2", "`2`"), ("a,b,0,5", "4 cells"), ("a,,1", "both bots"), ("a,b,", "result")]
+    {
         desk.write("bad.csv", format!("{clean}\n{row}"));
         has(&desk.refused("rate bad.csv"), &["bad.csv, line 7", cause]);
     }
@@ -54,7 +69,8 @@ fn a_list_reads_the_same_however_it_was_saved() {
 fn one_sided_and_empty_lists_give_bounds_and_never_nonsense() {
     let desk = Desk::new();
     let rate = |results: &[&str]| {
-        let rows = (0..10).flat_map(|opening| results.iter().map(move |row| format!("{row},{opening}\n")));
+        let rows =
+            (0..10).flat_map(|opening| results.iter().map(move |row| format!("{row},{opening}\n")));
         desk.write("g.csv", format!("first,second,result,opening\n{}", rows.collect::<String>()));
         let (text, json) = (desk.ok("rate g.csv").out, desk.ok("rate g.csv --json"));
         lacks(&(text.clone() + &json.out), &["NaN", "inf", "±0"]);
@@ -78,7 +94,9 @@ fn one_sided_and_empty_lists_give_bounds_and_never_nonsense() {
 #[test]
 fn deterministic_bots_from_the_start_make_two_games() {
     let desk = Desk::new();
-    let ran = desk.ok(&format!("run --bot ./misfit --bot './misfit twice' --openings start --pairs 500 {PATIENT} --out r"));
+    let ran = desk.ok(&format!(
+        "run --bot ./misfit --bot './misfit twice' --openings start --pairs 500 {PATIENT} --out r"
+    ));
     has(&ran.out, &["1,000 games (2 distinct)", "2 distinct games", "No error bars", "--openings"]);
     assert!(desk.json("r/summary.json")["ratings"][0]["low"].is_null());
 }
@@ -87,23 +105,43 @@ fn deterministic_bots_from_the_start_make_two_games() {
 fn a_match_gives_a_verdict_and_a_sweep_gives_a_bound() {
     let desk = Desk::new();
     let ran = desk.ok(&format!("match search:4 easy --pairs 30 --rng-seed 1 {PATIENT} --out a"));
-    has(&ran.out, &["search:4 is stronger than easy", "wins", "Pairs by points", "Likelihood of superiority", "Seed margin"]);
+    has(
+        &ran.out,
+        &[
+            "search:4 is stronger than easy",
+            "wins",
+            "Pairs by points",
+            "Likelihood of superiority",
+            "Seed margin",
+        ],
+    );
     has(&desk.read("a/match.svg"), &["pair by pair"]);
     let ran = desk.ok(&format!("match easy './misfit pit-zero' --pairs 10 {PATIENT} --out b"));
     has(&ran.out, &["20 wins", "by at least"]);
-    lacks(&(ran.out + &desk.read("b/summary.json") + &desk.read("b/match.svg")), &["NaN", "inf", "±0"]);
+    lacks(
+        &(ran.out + &desk.read("b/summary.json") + &desk.read("b/match.svg")),
+        &["NaN", "inf", "±0"],
+    );
 }
 
 #[test]
 fn a_sequential_test_stops_at_the_same_pair_whatever_the_jobs_and_stays_stopped() {
     let desk = Desk::new();
-    let test = |flags: &str| desk.ok(&format!("match search:2 easy --sprt --rng-seed 1 --json {PATIENT} {flags}")).json();
+    let test = |flags: &str| {
+        desk.ok(&format!("match search:2 easy --sprt --rng-seed 1 --json {PATIENT} {flags}")).json()
+    };
     let summary = test("--jobs 1 --out a");
-    assert_eq!((&summary["match"]["sprt"]["accepted"], &summary["match"]["sprt"]["elo1"]), (&"H1".into(), &20.0.into()));
+    assert_eq!(
+        (&summary["match"]["sprt"]["accepted"], &summary["match"]["sprt"]["elo1"]),
+        (&"H1".into(), &20.0.into())
+    );
     assert_eq!(test("--jobs 4 --out b"), summary);
     let played = desk.records("a").len();
     assert!(test("--out a") == summary && desk.records("a").len() == played && played < 400);
-    has(&desk.ok(&format!("match easy easy --sprt --openings random:1 {PATIENT}")).out, &["inconclusive", "after 10 pairs"]);
+    has(
+        &desk.ok(&format!("match easy easy --sprt --openings random:1 {PATIENT}")).out,
+        &["inconclusive", "after 10 pairs"],
+    );
     has(&desk.refused("match easy normal --sprt --alpha 0"), &["alpha"]);
     has(&desk.refused("match easy normal --sprt=20,0"), &["below its second"]);
 }
@@ -113,28 +151,62 @@ fn easy_against_itself_reproduces_ten_million_random_games() {
     let desk = Desk::new();
     for reference in desk.csv(repository("tests/data/random_play.csv").to_str().unwrap()) {
         let flags = format!("--rules {} --pairs 1500 --rng-seed 1 {PATIENT}", reference["rules"]);
-        let study = desk.ok(&format!("advantage --bot easy --section skill --no-exact --json {flags}")).json();
+        let study = desk
+            .ok(&format!("advantage --bot easy --section skill --no-exact --json {flags}"))
+            .json();
         let number = |name: &str| reference[name].parse::<f64>().unwrap();
-        let shares = [("wins", "first_wins"), ("draws", "draws"), ("losses", "first_losses")].map(|(ours, theirs)| (ours, number(theirs) / number("games")));
+        let shares = [("wins", "first_wins"), ("draws", "draws"), ("losses", "first_losses")]
+            .map(|(ours, theirs)| (ours, number(theirs) / number("games")));
         for (name, truth) in shares.into_iter().chain([("seed_margin", number("mean_margin"))]) {
             let estimate = &study["findings"][0][name];
-            assert!(estimate["low"].as_f64().unwrap() < truth && truth < estimate["high"].as_f64().unwrap(), "{name}: {estimate}");
+            assert!(
+                estimate["low"].as_f64().unwrap() < truth
+                    && truth < estimate["high"].as_f64().unwrap(),
+                "{name}: {estimate}"
+            );
         }
     }
 }
 
 #[test]
 fn a_study_has_every_section_with_exact_values_and_can_be_rebuilt() {
-    let (desk, study) = (Desk::new(), format!("advantage --bot easy --bot search:4 --board 4x3 --boards 3x3,9x9 --pairs 4 {PATIENT} --out r"));
+    let (desk, study) = (
+        Desk::new(),
+        format!(
+            "advantage --bot easy --bot search:4 --board 4x3 --boards 3x3,9x9 --pairs 4 {PATIENT} --out r"
+        ),
+    );
     let ran = desk.ok(&study);
-    has(&ran.out, &["By skill", "search:4 against itself, at kalah 4x3, after each first turn", "bantumi 4x3 with pie", "The pie was taken"]);
+    has(
+        &ran.out,
+        &[
+            "By skill",
+            "search:4 against itself, at kalah 4x3, after each first turn",
+            "bantumi 4x3 with pie",
+            "The pie was taken",
+        ],
+    );
     let rows = desk.csv("r/advantage.csv");
-    let exact = |section: &'static str| rows.iter().filter(move |row| row["section"] == section).map(|row| row["exact"].parse::<i32>().ok());
+    let exact = |section: &'static str| {
+        rows.iter()
+            .filter(move |row| row["section"] == section)
+            .map(|row| row["exact"].parse::<i32>().ok())
+    };
     assert_eq!(exact("first-turns").max(), Some(Some(6)));
     let nearest_to_even = exact("first-turns").flatten().map(i32::abs).min().unwrap();
-    assert_eq!(exact("variants").collect::<Vec<_>>()[..3], [Some(6), Some(-nearest_to_even), Some(8)]);
+    assert_eq!(
+        exact("variants").collect::<Vec<_>>()[..3],
+        [Some(6), Some(-nearest_to_even), Some(8)]
+    );
     assert_eq!(exact("variants").next_back(), Some(None));
     let files = desk.everything_in("r");
-    has(&files, &["skill.svg", "first-turns-margin.svg", "variants.svg", "advantage.json", "report.html"]);
-    assert!(desk.ok("report r").out == ran.out && desk.ok(&study).out == ran.out && desk.everything_in("r") == files);
+    has(
+        &files,
+        &["skill.svg", "first-turns-margin.svg", "variants.svg", "advantage.json", "report.html"],
+    );
+    assert!(
+        desk.ok("report r").out == ran.out
+            && desk.ok(&study).out == ran.out
+            && desk.everything_in("r") == files
+    );
 }

@@ -43,27 +43,40 @@ fn a_flooded_log_keeps_its_start_and_its_end() {
 
 #[test]
 fn a_wrong_answer_loses_at_once_with_the_likely_slip() {
-    check_forfeits("", &[
-        ("pit-zero", "illegal-move", &["counted from 1", r#""pit":0"#, "The right form"]),
-        ("far-end", "illegal-move", &["far end"]),
-        ("no-id", "bad-message", &["echo"]),
-        ("floods", "bad-message", &["65536 bytes"]),
-        ("exits", "crash", &["exited with status 1"]),
-        ("closes-stdin", "crash", &["closed its stdin"]),
-    ]);
+    check_forfeits(
+        "",
+        &[
+            ("pit-zero", "illegal-move", &["counted from 1", r#""pit":0"#, "The right form"]),
+            ("far-end", "illegal-move", &["far end"]),
+            ("no-id", "bad-message", &["echo"]),
+            ("floods", "bad-message", &["65536 bytes"]),
+            ("exits", "crash", &["exited with status 1"]),
+            ("closes-stdin", "crash", &["closed its stdin"]),
+        ],
+    );
 }
 
 #[test]
 fn no_answer_loses_on_time_and_the_attempt_is_quoted() {
-    check_forfeits("--move-time m=300ms", &[
-        ("python-dict", "timeout", &["{'pit': 4}", "double quotes", r#"{"type":"move","id":1,"pit":4}"#]),
-        ("bare", "timeout", &["It printed: 4"]),
-        ("half-line", "timeout", &["no line break"]),
-        ("never-reads", "timeout", &["No move came"]),
-        ("chatters", "timeout", &["No move came"]),
-    ]);
+    check_forfeits(
+        "--move-time m=300ms",
+        &[
+            (
+                "python-dict",
+                "timeout",
+                &["{'pit': 4}", "double quotes", r#"{"type":"move","id":1,"pit":4}"#],
+            ),
+            ("bare", "timeout", &["It printed: 4"]),
+            ("half-line", "timeout", &["no line break"]),
+            ("never-reads", "timeout", &["No move came"]),
+            ("chatters", "timeout", &["No move came"]),
+        ],
+    );
     let reasons = pair("floods-lines", "--move-time m=300ms").1;
-    assert!(reasons.split(' ').all(|reason| ["timeout", "bad-message"].contains(&reason)), "{reasons}");
+    assert!(
+        reasons.split(' ').all(|reason| ["timeout", "bad-message"].contains(&reason)),
+        "{reasons}"
+    );
 }
 
 #[test]
@@ -84,7 +97,10 @@ fn a_bot_that_keeps_failing_to_start_is_given_up() {
     let desk = Desk::new();
     desk.ok("run --bot 'a=./misfit mute' --bot 'b=./misfit traceback' --start-time 100ms --pairs 10 --jobs 1 --out r");
     let records = desk.records("r");
-    assert_eq!(records.iter().filter(|record| record.to_string().contains("Not played")).count(), 17);
+    assert_eq!(
+        records.iter().filter(|record| record.to_string().contains("Not played")).count(),
+        17
+    );
     assert_eq!(column(&desk.csv("r/games.csv"), "result"), [""; 20]);
 }
 
@@ -96,7 +112,10 @@ fn a_slow_start_is_off_the_clock() {
 #[test]
 #[cfg(target_os = "linux")]
 fn memory_and_processes_are_limited_over_the_whole_tree() {
-    check_forfeits("--memory m=100MB", &[("hogs", "memory", &["limit is 100MB"]), ("child-hogs", "memory", &["limit is 100MB"])]);
+    check_forfeits(
+        "--memory m=100MB",
+        &[("hogs", "memory", &["limit is 100MB"]), ("child-hogs", "memory", &["limit is 100MB"])],
+    );
     check_forfeits("", &[("forks", "processes", &["64 processes"])]);
 }
 
@@ -106,7 +125,12 @@ fn a_bot_is_frozen_while_its_opponent_thinks() {
     let desk = Desk::new();
     desk.ok(&format!("run --bot './misfit spins' --bot './misfit naps 500' --board 3x2 --openings start --pairs 1 --jobs 1 {PATIENT} --out r"));
     let record = &desk.records("r")[0];
-    let naps = record["wall_us"].as_array().unwrap().iter().filter(|time| time.as_u64() >= Some(500_000)).count() as u64;
+    let naps = record["wall_us"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .filter(|time| time.as_u64() >= Some(500_000))
+        .count() as u64;
     assert!(naps > 0 && record["cpu_us"]["first"].as_u64().unwrap() < naps * 200_000, "{record}");
 }
 
@@ -118,7 +142,9 @@ fn a_bot_is_not_blamed_for_an_overloaded_machine_but_cannot_starve_itself() {
     core.set(rustix::thread::sched_getcpu());
     let pinned = |mut command: std::process::Command| {
         // SAFETY: the closure makes one system call.
-        unsafe { command.pre_exec(move || Ok(rustix::thread::sched_setaffinity(None, &core)?)) }.spawn().unwrap()
+        unsafe { command.pre_exec(move || Ok(rustix::thread::sched_setaffinity(None, &core)?)) }
+            .spawn()
+            .unwrap()
     };
     let burner = || {
         let mut command = desk.program("./misfit");
@@ -126,7 +152,9 @@ fn a_bot_is_not_blamed_for_an_overloaded_machine_but_cannot_starve_itself() {
         pinned(command)
     };
     let burners = [(); 4].map(|()| burner());
-    let arguments = format!("run --bot 'm=./misfit thinks 150' --bot easy --board 1x2 --openings start --pairs 1 {PATIENT} --move-time m=300ms --out r");
+    let arguments = format!(
+        "run --bot 'm=./misfit thinks 150' --bot easy --board 1x2 --openings start --pairs 1 {PATIENT} --move-time m=300ms --out r"
+    );
     let ran = Ran::after(pinned(desk.command(&arguments)));
     for mut burner in burners {
         burner.kill().and_then(|()| burner.wait()).unwrap();
@@ -144,14 +172,19 @@ fn an_interrupt_ends_a_long_move_and_scores_only_finished_games() {
         signal(&arena, sent);
         let ran = Ran::after(arena).ending(status);
         has(&(ran.out + &ran.err), &["partial: 4 of 12", "To resume:\n  arena run --bot easy"]);
-        assert_eq!((column(&desk.csv("r/games.csv"), "reason"), desk.processes()), (vec!["finished"; 4], 0));
+        assert_eq!(
+            (column(&desk.csv("r/games.csv"), "reason"), desk.processes()),
+            (vec!["finished"; 4], 0)
+        );
     }
 }
 
 #[test]
 fn a_shortage_of_descriptors_is_the_arenas_failure_and_no_forfeit() {
     let desk = Desk::new();
-    let ran = Ran::of(desk.program("sh").args(["-c", "ulimit -n 24; exec arena run --jobs 6 --out r"])).ending(3);
+    let ran =
+        Ran::of(desk.program("sh").args(["-c", "ulimit -n 24; exec arena run --jobs 6 --out r"]))
+            .ending(3);
     has(&ran.err, &["--jobs"]);
     assert!(desk.records("r").iter().all(|record| record.get("forfeits").is_none()));
 }

@@ -32,9 +32,13 @@ pub fn misfit() -> &'static Path {
     static BUILT: OnceLock<PathBuf> = OnceLock::new();
     BUILT.get_or_init(|| {
         let folder = tempfile::tempdir_in(env!("CARGO_TARGET_TMPDIR")).unwrap();
-        let (draft, path) = (folder.path().join("misfit"), Path::new(env!("CARGO_TARGET_TMPDIR")).join("misfit"));
+        let (draft, path) =
+            (folder.path().join("misfit"), Path::new(env!("CARGO_TARGET_TMPDIR")).join("misfit"));
         let mut rustc = Command::new("rustc");
-        rustc.args(["--edition=2024", "-O", "-Cstrip=symbols", "-o"]).arg(&draft).arg(repository("tests/bots/misfit.rs"));
+        rustc
+            .args(["--edition=2024", "-O", "-Cstrip=symbols", "-o"])
+            .arg(&draft)
+            .arg(repository("tests/bots/misfit.rs"));
         assert!(rustc.status().unwrap().success());
         fs::rename(draft, &path).unwrap();
         path
@@ -52,7 +56,9 @@ impl Desk {
     /// can stay too busy to run.
     pub fn copy(&self, from: &Path, to: &str) {
         fs::create_dir_all(self.path(to).parent().unwrap()).unwrap();
-        assert!(Command::new("cp").arg("-R").arg(from).arg(self.path(to)).status().unwrap().success());
+        assert!(
+            Command::new("cp").arg("-R").arg(from).arg(self.path(to)).status().unwrap().success()
+        );
     }
 
     pub fn path(&self, name: &str) -> PathBuf {
@@ -79,21 +85,41 @@ impl Desk {
     /// The games in the journal of a results folder, in the order of the file.
     pub fn records(&self, folder: &str) -> Vec<Value> {
         let journal = self.read(&format!("{folder}/games.jsonl"));
-        journal.lines().map(|line| serde_json::from_str::<Value>(line).unwrap()).filter(|line| line.get("format").is_none()).collect()
+        journal
+            .lines()
+            .map(|line| serde_json::from_str::<Value>(line).unwrap())
+            .filter(|line| line.get("format").is_none())
+            .collect()
     }
 
     /// All the text beneath a folder, with the names of its files.
     pub fn everything_in(&self, folder: &str) -> String {
-        let files = walkdir::WalkDir::new(self.path(folder)).sort_by_file_name().into_iter().map(Result::unwrap);
-        let text = |file: walkdir::DirEntry| format!("{:?}\n{}", file.file_name(), String::from_utf8_lossy(&fs::read(file.path()).unwrap()));
+        let files = walkdir::WalkDir::new(self.path(folder))
+            .sort_by_file_name()
+            .into_iter()
+            .map(Result::unwrap);
+        let text = |file: walkdir::DirEntry| {
+            format!(
+                "{:?}\n{}",
+                file.file_name(),
+                String::from_utf8_lossy(&fs::read(file.path()).unwrap())
+            )
+        };
         files.filter(|file| file.file_type().is_file()).map(text).collect()
     }
 
     /// Any program, in this folder, with a cache of its own and the arena on its `PATH`.
     pub fn program(&self, program: impl AsRef<std::ffi::OsStr>) -> Command {
         let mut command = Command::new(program);
-        let path = format!("{}:{}", Path::new(ARENA).parent().unwrap().display(), std::env::var("PATH").unwrap());
-        command.current_dir(self.path("")).env("XDG_CACHE_HOME", self.path("cache")).env("PATH", path);
+        let path = format!(
+            "{}:{}",
+            Path::new(ARENA).parent().unwrap().display(),
+            std::env::var("PATH").unwrap()
+        );
+        command
+            .current_dir(self.path(""))
+            .env("XDG_CACHE_HOME", self.path("cache"))
+            .env("PATH", path);
         command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped());
         command
     }
@@ -118,7 +144,8 @@ impl Desk {
     #[track_caller]
     pub fn typed(&self, arguments: &str, input: &str) -> Ran {
         self.write("typed.txt", input);
-        Ran::of(self.command(arguments).stdin(fs::File::open(self.path("typed.txt")).unwrap())).ending(0)
+        Ran::of(self.command(arguments).stdin(fs::File::open(self.path("typed.txt")).unwrap()))
+            .ending(0)
     }
 
     #[track_caller]
@@ -128,7 +155,11 @@ impl Desk {
 
     /// The processes, other than zombies, that run in this folder.
     pub fn processes(&self) -> usize {
-        let folders = fs::read_dir("/proc").into_iter().flatten().flatten().filter_map(|process| fs::read_link(process.path().join("cwd")).ok());
+        let folders = fs::read_dir("/proc")
+            .into_iter()
+            .flatten()
+            .flatten()
+            .filter_map(|process| fs::read_link(process.path().join("cwd")).ok());
         folders.filter(|folder| folder.starts_with(self.path(""))).count()
     }
 }
@@ -140,7 +171,8 @@ impl Ran {
 
     pub fn after(child: Child) -> Self {
         let output = child.wait_with_output().unwrap();
-        let [out, err] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
+        let [out, err] =
+            [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
         Self { status: output.status.code(), out, err }
     }
 
@@ -158,7 +190,11 @@ impl Ran {
 #[track_caller]
 pub fn has(text: &str, parts: &[&str]) {
     for part in parts {
-        assert!(text.contains(part), "no {part:?} in:\n{}", text.chars().take(6000).collect::<String>());
+        assert!(
+            text.contains(part),
+            "no {part:?} in:\n{}",
+            text.chars().take(6000).collect::<String>()
+        );
     }
 }
 

@@ -8,16 +8,38 @@ use crate::support::*;
 fn the_robots_form_a_ladder_and_every_file_of_the_contract_is_written() {
     let desk = Desk::new();
     let ran = desk.ok(&format!("run --rng-seed 1 {PATIENT}"));
-    has(&ran.out, &["600 games", "Wins", "Draws", "Losses", "relative to the mean", "The first seat is worth", "No forfeits.", "report.html"]);
+    has(
+        &ran.out,
+        &[
+            "600 games",
+            "Wins",
+            "Draws",
+            "Losses",
+            "relative to the mean",
+            "The first seat is worth",
+            "No forfeits.",
+            "report.html",
+        ],
+    );
     let folder = std::fs::read_dir(desk.path("results")).unwrap().next().unwrap().unwrap().path();
     let file = |name: &str| folder.join(name).display().to_string();
     let cross = desk.csv(&file("crosstable.csv"));
-    let score = |bot: &str, against: &str| cross.iter().find(|row| row["bot"] == bot).unwrap()[against].parse::<f64>().unwrap();
+    let score = |bot: &str, against: &str| {
+        cross.iter().find(|row| row["bot"] == bot).unwrap()[against].parse::<f64>().unwrap()
+    };
     assert!(score("normal", "easy") >= 0.85 && score("hard", "normal") >= 0.85);
-    assert!(desk.read(&file("games.csv")).starts_with("game,pair,first,second,result,first_store,second_store,reason,opening,moves\n"));
-    assert!(desk.read(&file("standings.csv")).starts_with("rank,bot,elo,low,high,games,wins,draws,losses,forfeits"));
+    assert!(desk.read(&file("games.csv")).starts_with(
+        "game,pair,first,second,result,first_store,second_store,reason,opening,moves\n"
+    ));
+    assert!(
+        desk.read(&file("standings.csv"))
+            .starts_with("rank,bot,elo,low,high,games,wins,draws,losses,forfeits")
+    );
     let summary = desk.json(&file("summary.json"));
-    assert_eq!((&summary["format"], &summary["games"], &summary["ratings"][0]["bot"]), (&1.into(), &600.into(), &"hard".into()));
+    assert_eq!(
+        (&summary["format"], &summary["games"], &summary["ratings"][0]["bot"]),
+        (&1.into(), &600.into(), &"hard".into())
+    );
     assert_eq!(desk.ok(&format!("rate {} --json", file("games.csv"))).json(), summary);
 
     let before = desk.everything_in(&file(""));
@@ -46,14 +68,24 @@ fn every_pairing_plays_the_same_openings_from_both_seats_by_the_rules() {
     let games = desk.csv("r/games.csv");
     assert_eq!(games.len(), 24);
     for (pair, first_pairing) in games.chunks(2).zip(games[..8].chunks(2).cycle()) {
-        assert_eq!((&pair[0]["first"], &pair[0]["second"]), (&pair[1]["second"], &pair[1]["first"]));
+        assert_eq!(
+            (&pair[0]["first"], &pair[0]["second"]),
+            (&pair[1]["second"], &pair[1]["first"])
+        );
         assert_eq!(column(pair, "opening"), [&first_pairing[0]["opening"]; 2]);
         assert!(column(pair, "first").contains(&"misfit"));
     }
     for row in &games {
-        let game = Game::after(Setup::new(Rules::Bantumi, "4x5".parse().unwrap()), &row["moves"].parse::<Moves>().unwrap()).unwrap();
+        let game = Game::after(
+            Setup::new(Rules::Bantumi, "4x5".parse().unwrap()),
+            &row["moves"].parse::<Moves>().unwrap(),
+        )
+        .unwrap();
         assert!(game.mover().is_none() && row["moves"].starts_with(&row["opening"]));
-        assert_eq!([game.stores().first, game.stores().second].map(|store| store.to_string()), [&*row["first_store"], &row["second_store"]]);
+        assert_eq!(
+            [game.stores().first, game.stores().second].map(|store| store.to_string()),
+            [&*row["first_store"], &row["second_store"]]
+        );
     }
 }
 
@@ -62,18 +94,24 @@ fn the_result_follows_the_opener_through_a_swap() {
     let desk = Desk::new();
     desk.ok(&format!("run --bot './misfit swaps' --bot easy --pie --pairs 2 {PATIENT} --out r"));
     for row in desk.csv("r/games.csv") {
-        let game = Game::after(Setup::default().with_pie(true), &row["moves"].parse::<Moves>().unwrap()).unwrap();
+        let game =
+            Game::after(Setup::default().with_pie(true), &row["moves"].parse::<Moves>().unwrap())
+                .unwrap();
         assert_eq!(row["moves"].contains("swap"), row["second"] == "misfit");
         assert_eq!(row["first_store"], game.stores().first.to_string());
         assert_eq!(row["result"] == "1", game.stores().first > game.stores().second);
     }
-    has(&desk.ok("replay r 2 --wire").out, &[r#""can_swap":true"#, r#"-> {"type":"swap""#, r#""swapped":true"#, "is the same as"]);
+    has(
+        &desk.ok("replay r 2 --wire").out,
+        &[r#""can_swap":true"#, r#"-> {"type":"swap""#, r#""swapped":true"#, "is the same as"],
+    );
 }
 
 #[test]
 fn openings_that_run_short_are_played_as_far_as_they_go() {
     let desk = Desk::new();
-    let ran = desk.ok(&format!("run --bot easy --bot normal --openings random:1 {PATIENT} --out a"));
+    let ran =
+        desk.ok(&format!("run --bot easy --bot normal --openings random:1 {PATIENT} --out a"));
     has(&ran.err, &["only 10 distinct openings"]);
     assert_eq!(desk.csv("a/games.csv").len(), 20);
     has(&desk.ok(&format!("run --board 1x1 --pairs 2 {PATIENT} --out b")).err, &["start position"]);
@@ -93,7 +131,10 @@ fn a_clock_is_told_to_the_bot_and_runs_out() {
 fn bots_with_the_same_file_name_get_their_own_names_and_logs() {
     let desk = Desk::new();
     for folder in ["a", "b"] {
-        desk.write(&format!("{folder}/bot.sh"), format!("echo I am {folder} >&2\n{}", shell_bot(folder)));
+        desk.write(
+            &format!("{folder}/bot.sh"),
+            format!("echo I am {folder} >&2\n{}", shell_bot(folder)),
+        );
     }
     desk.ok(&format!("run --bot 'sh a/bot.sh' --bot 'sh b/bot.sh' --pairs 1 {PATIENT} --out r"));
     assert_eq!(column(&desk.csv("r/games.csv"), "first"), ["a-bot", "b-bot"]);
@@ -108,7 +149,13 @@ fn hostile_names_and_comments_stay_text() {
     let replay = desk.ok("replay r 1").out + &desk.ok("replay r 1 --wire").out;
     has(&replay, &["SECRET-COMMENT", "\\u{1b}[2J"]);
     lacks(&(desk.everything_in("r/logs") + &replay + &ran.out + &ran.err), &["\x1b"]);
-    lacks(&(desk.read("r/report.html") + &desk.read("r/ratings.svg")), &["<script>x", "<img", "\x1b"]);
+    lacks(
+        &(desk.read("r/report.html") + &desk.read("r/ratings.svg")),
+        &["<script>x", "<img", "\x1b"],
+    );
     assert!(desk.csv("r/games.csv")[0]["first"].starts_with("'="));
-    assert_eq!(desk.ok("rate r/games.csv --json").json()["ratings"], desk.json("r/summary.json")["ratings"]);
+    assert_eq!(
+        desk.ok("rate r/games.csv --json").json()["ratings"],
+        desk.json("r/summary.json")["ratings"]
+    );
 }

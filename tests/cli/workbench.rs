@@ -9,27 +9,49 @@ use crate::support::*;
 fn check_starter(language: &str, flags: &str) {
     let desk = Desk::new();
     desk.ok(&format!("new mine --lang {language}"));
-    has(&desk.ok(&format!("check mine {PATIENT} {flags}")).out, &["No fault found", "against hard"]);
+    has(
+        &desk.ok(&format!("check mine {PATIENT} {flags}")).out,
+        &["No fault found", "against hard"],
+    );
     let manifest = desk.read("mine/bot.toml");
-    desk.shell(&format!("cd mine; {}", manifest.lines().next().unwrap().strip_prefix("# To test the rules: ").unwrap()));
-    has(&desk.ok(&format!("run --bot mine --bot easy --pairs 2 {PATIENT} {flags}")).out, &["No forfeits"]);
+    desk.shell(&format!(
+        "cd mine; {}",
+        manifest.lines().next().unwrap().strip_prefix("# To test the rules: ").unwrap()
+    ));
+    has(
+        &desk.ok(&format!("run --bot mine --bot easy --pairs 2 {PATIENT} {flags}")).out,
+        &["No forfeits"],
+    );
 
     let run = manifest.parse::<toml::Table>().unwrap()["run"].as_str().unwrap().to_owned();
     for (rules, seat) in [(Rules::Kalah, "first"), (Rules::Bantumi, "second")] {
-        let vectors = std::fs::read_to_string(repository(&format!("tests/data/rule_vectors_{rules}.jsonl"))).unwrap();
-        let positions: Vec<Position> = vectors.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
+        let vectors =
+            std::fs::read_to_string(repository(&format!("tests/data/rule_vectors_{rules}.jsonl")))
+                .unwrap();
+        let positions: Vec<Position> =
+            vectors.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
         let request = |position: &Position| {
             let mut request = json!({ "type": "your_move", "id": 1, "time_ms": 1000, "legal": position.legal_pits().collect::<Vec<_>>() });
             request.as_object_mut().unwrap().append(json!(position).as_object_mut().unwrap());
             format!("{request}\n")
         };
         let start = json!({ "type": "start", "rules": rules, "seat": seat, "rng_seed": 1 });
-        desk.write("requests", format!("{start}\n{}", positions.iter().map(request).collect::<String>()));
+        desk.write(
+            "requests",
+            format!("{start}\n{}", positions.iter().map(request).collect::<String>()),
+        );
         let answers = desk.shell(&format!("cd mine; {run} < ../requests")).out;
         assert_eq!(answers.lines().count(), 2001);
         for (position, answer) in positions.iter().zip(answers.lines().skip(1)) {
-            let (answer, best) = (serde_json::from_str::<Value>(answer).unwrap(), position.sowings(rules).min_by_key(|sowing| -sowing.position.margin()).unwrap());
-            assert_eq!((&answer["pit"], &answer["score"]), (&json!(best.pit), &json!(best.position.margin())), "{language}: {position:?}");
+            let (answer, best) = (
+                serde_json::from_str::<Value>(answer).unwrap(),
+                position.sowings(rules).min_by_key(|sowing| -sowing.position.margin()).unwrap(),
+            );
+            assert_eq!(
+                (&answer["pit"], &answer["score"]),
+                (&json!(best.pit), &json!(best.position.margin())),
+                "{language}: {position:?}"
+            );
         }
     }
 }
@@ -43,7 +65,9 @@ fn the_rust_starter_works_and_nothing_is_overwritten() {
 #[test]
 #[ignore = "needs Python, Node, Java, C++ and Landlock"]
 fn every_starter_works_in_the_sandbox() {
-    ["python", "javascript", "java", "cpp", "rust"].into_iter().for_each(|language| check_starter(language, "--sandbox"));
+    ["python", "javascript", "java", "cpp", "rust"]
+        .into_iter()
+        .for_each(|language| check_starter(language, "--sandbox"));
 }
 
 #[test]
@@ -61,19 +85,40 @@ fn check_names_the_trial_and_says_what_to_try() {
         ("lingers", "--board 1x1", &["FAIL  exit at end of input"]),
     ];
     for (mode, flags, parts) in cases {
-        has(&Ran::of(&mut desk.command(&format!("check './misfit {mode}' {PATIENT} {flags}"))).ending(1).out, parts);
+        has(
+            &Ran::of(&mut desk.command(&format!("check './misfit {mode}' {PATIENT} {flags}")))
+                .ending(1)
+                .out,
+            parts,
+        );
     }
     desk.write("broken/bot.toml", "build = \"sh -c 'echo no semicolon; false'\"\nrun = \"./bot\"");
-    has(&Ran::of(&mut desk.command("check broken")).ending(1).out, &["FAIL  build", "no semicolon"]);
+    has(
+        &Ran::of(&mut desk.command("check broken")).ending(1).out,
+        &["FAIL  build", "no semicolon"],
+    );
 }
 
 #[test]
 fn a_person_can_play_undo_and_ask_for_a_hint() {
     let desk = Desk::new();
-    let out = desk.typed(&format!("play ./misfit --board 4x2 {PATIENT}"), "undo\n9\nwhat\nhint\n1\nundo\nhint\nquit\n").out;
+    let out = desk
+        .typed(
+            &format!("play ./misfit --board 4x2 {PATIENT}"),
+            "undo\n9\nwhat\nhint\n1\nundo\nhint\nquit\n",
+        )
+        .out;
     has(&out, &["You have not moved yet", "no pit 9", "`what`", "misfit sows pit"]);
     assert_eq!(out.matches("your final margin is +6. Play ").count(), 2, "{out}");
-    has(&desk.typed(&format!("play perfect --board 4x2 --seat second {PATIENT}"), &"1\n2\n3\n4\n".repeat(30)).out, &["You lose", "The moves: "]);
+    has(
+        &desk
+            .typed(
+                &format!("play perfect --board 4x2 --seat second {PATIENT}"),
+                &"1\n2\n3\n4\n".repeat(30),
+            )
+            .out,
+        &["You lose", "The moves: "],
+    );
     has(&desk.typed("play './misfit traceback' --seat second", "").out, &["forfeits", "numpy"]);
 }
 

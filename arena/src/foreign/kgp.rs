@@ -20,6 +20,9 @@ pub(super) struct Kgp {
     id: u64,
     has_mode: bool,
     open: Option<Request>,
+    /// The last request that the bot yielded. Its `stop` waits for the next answer: the Python
+    /// client kills its worker on `stop`, and hangs if that is still finishing its `yield`.
+    yielded: Option<u64>,
 }
 
 struct Request {
@@ -68,9 +71,13 @@ impl Kgp {
         self.open = Some(Request { id, position, think_time, in_hand: None });
     }
 
-    fn stop(&mut self, out: &mut Vec<u8>) -> Option<Request> {
+    /// Ends the open request.
+    fn close(&mut self, has_yielded: bool, out: &mut Vec<u8>) -> Option<Request> {
         let request = self.open.take()?;
-        self.send(Some(request.id), "stop", out);
+        let earlier = std::mem::replace(&mut self.yielded, has_yielded.then_some(request.id));
+        for id in earlier.into_iter().chain((!has_yielded).then_some(request.id)) {
+            self.send(Some(id), "stop", out);
+        }
         Some(request)
     }
 }
@@ -106,7 +113,7 @@ impl Adapter for Kgp {
                     heard => heard,
                 });
             }
-            ("yield", Some(_)) => match self.stop(out) {
+            ("yield", Some(_)) => match self.close(true, out) {
                 Some(Request { in_hand: Some(heard), .. }) => return Translated::Heard(heard),
                 // One client library does this by mistake. The time goes on running.
                 empty => empty
@@ -133,7 +140,7 @@ impl Adapter for Kgp {
         self.open
             .as_ref()
             .filter(|request| request.in_hand.is_some() && thought >= request.think_time)?;
-        self.stop(out)?.in_hand
+        self.close(false, out)?.in_hand
     }
 
     fn think_time(&self) -> Option<Duration> {
@@ -193,9 +200,10 @@ mod tests {
         let mut out = Vec::new();
         let mut kgp = asked(&mut out);
         kgp.hear("1@2 yield", &mut out);
-        assert!(out.ends_with(b"4@2 stop\r\n6 state <3,7,8,0,2,1,6,5,4>\r\n"));
-        kgp.hear("3@6 move 2", &mut out);
-        assert_eq!(kgp.hear("5@6 yield", &mut out), Translated::Heard(sows("2")));
+        assert!(out.ends_with(b"4 state <3,7,8,0,2,1,6,5,4>\r\n"));
+        kgp.hear("3@4 move 2", &mut out);
+        assert_eq!(kgp.hear("5@4 yield", &mut out), Translated::Heard(sows("2")));
+        assert!(out.ends_with(b">\r\n6@2 stop\r\n"), "a yielded request is stopped only later");
     }
 
     #[test]

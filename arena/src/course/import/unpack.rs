@@ -125,7 +125,11 @@ fn too_large() -> String {
 fn resolve(folder: &str, path: &str) -> Option<String> {
     let mut parts = Vec::new();
     for part in folder.split('/').chain(path.split('/')).filter(|part| !["", "."].contains(part)) {
-        if part == ".." { parts.pop()?; } else { parts.push(part); }
+        if part == ".." {
+            parts.pop()?;
+        } else {
+            parts.push(part);
+        }
     }
     (!path.starts_with('/')).then(|| parts.join("/"))
 }
