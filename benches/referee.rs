@@ -11,14 +11,21 @@ use support::*;
 
 const REPEATS: usize = 5;
 const FLOOR_MOVES: usize = 500_000;
+const STARTED_GAMES: usize = 1_000;
 const TWO_BOTS: &str = "run --bot 'a=./instant bot' --bot 'b=./instant bot' --rng-seed 1";
 const REQUEST: &[u8] = b"{\"type\":\"your_move\",\"id\":7,\"mine\":[4,4,4,4,4,4],\"theirs\":[4,4,4,4,4,4],\"my_store\":0,\"their_store\":0,\"legal\":[1,2,3,4,5,6],\"time_ms\":1000,\"new_moves\":[1]}\n";
 
 fn main() {
     match arguments().first().map(String::as_str) {
         Some("bot") => be_instant_bot(),
-        Some("floor") => be_floor(),
+        Some("litter") => {
+            std::fs::write(std::env::temp_dir().join("litter"), "").unwrap();
+            be_instant_bot();
+        }
+        Some("floor") => be_floor(FLOOR_MOVES),
+        Some("starts") => (0..STARTED_GAMES).for_each(|_| be_floor(2)),
         Some("stall") => be_stalling_bot(),
+        Some("sandbox") => sandboxed_starts(folder().path()),
         _ => {
             let folder = folder();
             per_move(folder.path());
@@ -29,7 +36,7 @@ fn main() {
 }
 
 /// One write and one read for each move, to two of the same bots in turn.
-fn be_floor() {
+fn be_floor(moves: usize) {
     let spawn = |()| {
         Command::new("./instant")
             .arg("bot")
@@ -39,11 +46,12 @@ fn be_floor() {
             .unwrap()
     };
     let (mut bots, mut answer) = ([(); 2].map(spawn), [0; 256]);
-    for number in 0..FLOOR_MOVES {
+    for number in 0..moves {
         let bot = &mut bots[number % 2];
         bot.stdin.as_mut().unwrap().write_all(REQUEST).unwrap();
         assert!(bot.stdout.as_mut().unwrap().read(&mut answer).unwrap() > 0);
     }
+    bots.iter_mut().for_each(|bot| drop(bot.stdin.take()));
     bots.iter_mut().for_each(|bot| assert!(bot.wait().unwrap().success()));
 }
 
@@ -64,9 +72,7 @@ fn be_stalling_bot() {
 fn per_move(folder: &Path) {
     let (mut floors, mut ours, mut ratios, mut gains) = (vec![], vec![], vec![], vec![]);
     for repeat in 0..REPEATS {
-        let mut floor = Command::new("./instant");
-        floor.arg("floor").current_dir(folder);
-        let floor = 1e6 * measure(pinned(floor)).own_cpu / FLOOR_MOVES as f64;
+        let floor = 1e6 * measure(pinned(instant(folder, "floor"))).own_cpu / FLOOR_MOVES as f64;
         let run = |jobs: u32, out: &str| {
             arena(
                 folder,
@@ -94,22 +100,31 @@ fn per_move(folder: &Path) {
     println!("two jobs give {:.2} times the games of one", median(gains));
 }
 
+/// The floor is a plain spawn of the same two bots. One that litters needs a new sandbox each time.
 fn sandboxed_starts(folder: &Path) {
-    let per_game = |flags: &str| {
-        let run = |_| {
-            measure(arena(folder, &format!("{TWO_BOTS} --pairs 300 --jobs 1 {flags}"))).wall
-                * 1000.0
-                / 600.0
-        };
-        median((0..REPEATS).map(run).collect())
+    let per_game = |command: &dyn Fn() -> Command| {
+        let walls = (0..REPEATS).map(|_| measure(pinned(command())).wall);
+        1000.0 * median(walls.collect()) / STARTED_GAMES as f64
     };
-    let (reused, fresh, sandboxed) =
-        (per_game(""), per_game("--fresh"), per_game("--fresh --sandbox"));
-    println!(
-        "starting and ending two bots: {:.2} ms a game, {:.2} ms in the sandbox",
-        fresh - reused,
-        sandboxed - reused
-    );
+    let run = |bots: &str, flags: &str| {
+        per_game(&|| arena(folder, &format!("{bots} --pairs {} {flags}", STARTED_GAMES / 2)))
+    };
+    let (floor, reused) = (per_game(&|| instant(folder, "starts")), run(TWO_BOTS, ""));
+    println!("starting and ending two bots: floor {floor:.2} ms a game");
+    for (name, bots, flags) in [
+        ("no sandbox", TWO_BOTS, "--fresh"),
+        ("sandbox", TWO_BOTS, "--fresh --sandbox"),
+        ("a new sandbox", &TWO_BOTS.replace(" bot'", " litter'"), "--fresh --sandbox"),
+    ] {
+        let cost = run(bots, flags) - reused;
+        println!("  {name}: {cost:.2} ms, ratio {:.2}", cost / floor);
+    }
+}
+
+fn instant(folder: &Path, role: &str) -> Command {
+    let mut command = Command::new("./instant");
+    command.arg(role).current_dir(folder);
+    command
 }
 
 /// The bot is killed when the timeout is ruled, so its last note tells when that was.

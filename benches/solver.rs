@@ -19,13 +19,14 @@ fn main() {
     };
     compare("bantumi", "Irving's", |folder, seeds| {
         let build = peer(folder, &irving.join("generator"), "", &format!("4\nc {seeds}\nq\n"), "");
-        build + peer(folder, &irving.join("kalah-s"), &format!("-j -t 24 -e {seeds} s 4"), "", "10")
+        build
+            + peer(folder, &irving.join("kalah-s"), &format!("-j -t 24 -e {seeds} s 4"), "", "r 10")
     });
     compare("kalah", "CMancala", |folder, seeds| {
         let commands = format!(
-            "egdb {seeds}\ncache 26\nbook false\ndepth 0\ntime 0\nautoplay false\nprogress false\nstart\nanalyze\nlast\nquit\n"
+            "egdb {seeds}\nstones 4\ncache 26\nplayer 1 ai\ndepth 0\ntime 0\nautoplay false\nprogress false\nstart\nstep\nlast\nquit\n"
         );
-        peer(folder, cmancala, "", &commands, "8")
+        peer(folder, cmancala, "", &commands, "Evaluation: 8")
     });
     analysis();
 }

@@ -1,6 +1,5 @@
 //! The trials of `arena check`: short games against `easy` that each put a bot in one situation.
 
-use std::ops::ControlFlow;
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
@@ -158,7 +157,7 @@ impl Trial {
                 .order_of_play(1)
                 .filter(|fixture| seats.iter().any(|&seat| fixture.bot(seat) == 0));
             let (mut forfeit, mut games) = (None, 0);
-            runner::play(&field, fixtures, 1, |finished| {
+            runner::play(&field, fixtures, 1, interrupt, |finished| {
                 if let Some((fixture, mut record)) = finished {
                     games += 1;
                     record
@@ -176,11 +175,7 @@ impl Trial {
                     && seats.len() == 1
                     && start.elapsed() > ENOUGH.0
                     && lines.load(Relaxed) >= ENOUGH.1 * per_line;
-                Ok(if is_enough || interrupt.check().is_err() {
-                    ControlFlow::Break(())
-                } else {
-                    ControlFlow::Continue(())
-                })
+                Ok(!is_enough)
             })?;
             let Conduct { launches, lingered, peak_memory } = field.conduct_of(0);
             findings.lingered |= lingered;

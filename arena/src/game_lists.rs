@@ -5,9 +5,8 @@ use kalah::protocol::Outcome;
 use rustc_hash::FxHashMap;
 
 use crate::input::{BadInput, Row, Table, TextFile};
-use crate::report::unguarded;
 use crate::stats::{Entry, GameList};
-use crate::text;
+use crate::text::{self, unguarded};
 use crate::tournament::{MAX_BOTS, MAX_GAMES};
 
 /// Gives each different text the next number.

@@ -1,5 +1,6 @@
 //! Text for people: numbers in words, and foreign text made safe to show.
 
+use std::borrow::Cow;
 use std::fmt::Display;
 
 use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
@@ -56,6 +57,24 @@ pub fn file_name(name: &str) -> String {
     name.chars().take(40).map(safe).collect()
 }
 
+const FORMULA_STARTS: [char; 6] = ['=', '+', '-', '@', '\t', '\r'];
+
+/// Text that stays text in a spreadsheet: what would run as a formula gets an apostrophe in front.
+pub fn guarded(text: &str) -> Cow<'_, str> {
+    if text.trim_start_matches('\'').starts_with(FORMULA_STARTS) {
+        format!("'{text}").into()
+    } else {
+        text.into()
+    }
+}
+
+/// Undoes [`guarded`].
+pub fn unguarded(cell: &str) -> &str {
+    cell.strip_prefix('\'')
+        .filter(|rest| rest.trim_start_matches('\'').starts_with(FORMULA_STARTS))
+        .unwrap_or(cell)
+}
+
 /// `12345` as `12,345`.
 pub fn number(value: impl Display) -> String {
     let digits = value.to_string();
@@ -100,6 +119,14 @@ mod tests {
     fn escapes_and_direction_marks_are_written_out() {
         assert_eq!(harmless("a\x1b[2J\r\u{202e}é\n"), "a\\u{1b}[2J\\r\\u{202e}é\n");
         assert_eq!(excerpt(" ab\ncdef", 4), "ab c…");
+    }
+
+    #[test]
+    fn a_guarded_name_is_no_formula_and_reads_back_whole() {
+        for name in ["=SUM(A1)", "-x", "'=x", "'quoted'", "plain"] {
+            assert!(!guarded(name).starts_with(FORMULA_STARTS));
+            assert_eq!(unguarded(&guarded(name)), name);
+        }
     }
 
     #[test]

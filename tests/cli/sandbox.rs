@@ -40,7 +40,9 @@ fn check_probes(user: Option<u32>, has_namespaces: bool) {
     }
     user.inspect(|user| drop(desk.shell(&format!("chown -R {user} ."))));
     let as_user = |command: &mut Command| {
-        drop(user.map(|user| command.uid(user).gid(user).env("PATH", "/usr/bin:/bin")))
+        if let Some(user) = user {
+            command.uid(user).gid(user).env("PATH", "/usr/bin:/bin");
+        }
     };
     let mut neighbour = desk.program("./misfit");
     as_user(neighbour.arg("idle"));
@@ -133,5 +135,31 @@ fn every_runtime_plays_in_256_mb_as_root_and_as_an_ordinary_user() {
             command.env("PATH", "/usr/local/bin:/usr/bin:/bin");
         }
         has(&Ran::of(&mut command).ending(0).out, &["20 games", "No forfeits"]);
+    }
+}
+
+#[test]
+#[ignore = "needs Landlock and user namespaces"]
+fn a_fresh_process_finds_no_file_and_no_process_of_the_last_one() {
+    let desk = Desk::new();
+    let seen = r#"cd /proc; echo "saw" [0-9]* $(ls "$TMPDIR") "as $$" >&2"#;
+    for (bot, deed) in [("tidy", ""), ("litters", ": > $TMPDIR/note"), ("strays", "sleep 99 &")] {
+        desk.write(&format!("{bot}/bot.sh"), format!("{seen}\n{deed}\n{}", shell_bot("")));
+        let flags = format!("--sandbox --fresh --pairs 2 --jobs 1 {PATIENT} --out {bot}-r");
+        has(
+            &desk.ok(&format!("run --bot 'sh {bot}/bot.sh' --bot easy {flags}")).out,
+            &["No forfeits"],
+        );
+        let log = desk.everything_in(&format!("{bot}-r/logs"));
+        let own: Vec<&str> =
+            log.lines().filter_map(|line| Some(line.split_once(" as ")?.1)).collect();
+        own.iter().for_each(|pid| has(&log, &[&format!("saw 1 {pid} as {pid}\n")]));
+        let is_reused = own.iter().any(|&pid| pid != "2");
+        assert_eq!(
+            (own.len(), log.matches("saw").count(), is_reused),
+            (4, 4, bot == "tidy"),
+            "{log}"
+        );
+        lacks(&log, &["note"]);
     }
 }

@@ -1,6 +1,5 @@
 //! `arena check`
 
-use std::ops::ControlFlow;
 use std::time::{Duration, Instant};
 
 use bytesize::ByteSize;
@@ -168,27 +167,18 @@ fn quick_score(
 ) -> anyhow::Result<bool> {
     let (schedule, start) = (Schedule::new(tournament), Instant::now());
     let (mut tallies, mut forfeit) = (vec![Tally::default(); tournament.bots.len()], None);
-    runner::play(
-        &Field::new(tournament, venue),
-        schedule.order_of_play(1),
-        venue.jobs,
-        |finished| {
-            if let Some((fixture, record)) = finished {
-                let seat = if fixture.bot(Seat::First) == 0 { Seat::First } else { Seat::Second };
-                record
-                    .outcome_for(seat, tournament.setup)
-                    .inspect(|&outcome| tallies[fixture.bot(seat.other())].add(outcome));
-                forfeit = forfeit
-                    .take()
-                    .or(record.forfeits.into_iter().find(|forfeit| forfeit.seat == seat));
-            }
-            Ok(if start.elapsed() > QUICK_TIME || interrupt.check().is_err() {
-                ControlFlow::Break(())
-            } else {
-                ControlFlow::Continue(())
-            })
-        },
-    )?;
+    let field = Field::new(tournament, venue);
+    runner::play(&field, schedule.order_of_play(1), venue.jobs, interrupt, |finished| {
+        if let Some((fixture, record)) = finished {
+            let seat = if fixture.bot(Seat::First) == 0 { Seat::First } else { Seat::Second };
+            record
+                .outcome_for(seat, tournament.setup)
+                .inspect(|&outcome| tallies[fixture.bot(seat.other())].add(outcome));
+            forfeit =
+                forfeit.take().or(record.forfeits.into_iter().find(|forfeit| forfeit.seat == seat));
+        }
+        Ok(start.elapsed() < QUICK_TIME)
+    })?;
     interrupt.check()?;
     let has_forfeited = forfeit.is_some();
     if let Some(forfeit) = forfeit {

@@ -88,11 +88,13 @@ impl Openings {
 
 /// The likelier failure is tested first.
 fn is_balanced(task: &Task<'_>, situation: Situation) -> Result<bool, Stopped> {
-    let is_not_lost = || task.reaches(situation, -BALANCE);
-    let is_not_won = || task.reaches(situation, BALANCE + 1).map(|reaches| !reaches);
-    Ok(if situation.position.margin() < 0 {
-        is_not_lost()? && is_not_won()?
-    } else {
-        is_not_won()? && is_not_lost()?
-    })
+    // The value must reach the first margin, and must not reach the second.
+    let mut tests = [(-BALANCE, true), (BALANCE + 1, false)];
+    tests.rotate_left(usize::from(situation.position.margin() >= 0));
+    for (margin, should_reach) in tests {
+        if task.reaches(situation, margin)? != should_reach {
+            return Ok(false);
+        }
+    }
+    Ok(true)
 }

@@ -115,7 +115,9 @@ impl Play {
         let game = sparring.finish();
         let end = game.position(seat);
         let result = ["You lose", "A draw", "You win"][(end.margin().signum() + 1) as usize];
-        person.solver.take().map(solving::finish);
+        if let Some(solver) = person.solver.take() {
+            solving::finish(solver);
+        }
         output::print(format!(
             "\n{}\n\n{result}, {} to {}. The moves: {}\n",
             person.board(&end),

@@ -1,7 +1,6 @@
 //! `arena replay`
 
 use std::io::{self, IsTerminal};
-use std::ops::ControlFlow;
 use std::path::PathBuf;
 use std::time::Instant;
 
@@ -141,16 +140,12 @@ fn play_again(results: &Results, game: &Played) -> anyhow::Result<()> {
     let mut field = Field::new(results.tournament(), &venue);
     field.tap = Some(&tap);
     let (mut again, mut printed) = (None, Ok(()));
-    runner::play(&field, std::iter::once(game.fixture), 1, |finished| {
+    runner::play(&field, std::iter::once(game.fixture), 1, &interrupt, |finished| {
         again = again.take().or(finished);
         if printed.is_ok() {
             printed = transcript.try_iter().try_for_each(output::print);
         }
-        Ok(if interrupt.check().is_ok() {
-            ControlFlow::Continue(())
-        } else {
-            ControlFlow::Break(())
-        })
+        Ok(true)
     })?;
     printed.and_then(|()| transcript.try_iter().try_for_each(output::print))?;
     interrupt.check()?;

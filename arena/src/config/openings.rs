@@ -26,7 +26,11 @@ pub(super) fn resolve(
     notify: &mut dyn FnMut(String),
 ) -> Result<(Openings, u32), BadInput> {
     let (setup, sequential) = (settings.setup(), matches!(purpose, Purpose::Match(Some(_))));
-    let usual = if setup.pie { OpeningSource::Start } else { OpeningSource::Random(4) };
+    let usual = || match purpose {
+        _ if setup.pie => OpeningSource::Start,
+        Purpose::Match(_) if balanced(setup).is_some() => OpeningSource::Balanced,
+        _ => OpeningSource::Random(4),
+    };
     // What an earlier run drew stays, even if this release would draw otherwise.
     let with_earlier = |source: &OpeningSource, fresh: Vec<Moves>| {
         let drawn =
@@ -36,7 +40,7 @@ pub(super) fn resolve(
             drawn.into_iter().flat_map(|latest| latest.openings.list.clone()).chain(fresh),
         )
     };
-    let source = settings.openings.clone().unwrap_or(usual);
+    let source = settings.openings.clone().unwrap_or_else(usual);
     let pairs = settings.pairs.unwrap_or(if sequential { SPRT_OPENINGS } else { DEFAULT_PAIRS });
     let wanted = pairs.min(MAX_OPENINGS) as usize;
     let mut list = match &source {

@@ -2,7 +2,6 @@
 //! rerun and every shard that shares the folder all see the same one.
 
 use std::fs::{self, File};
-use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 use std::time::Instant;
 
@@ -17,7 +16,7 @@ use crate::process::sandbox::Sandbox;
 use crate::runner::{self, Field, Interrupt, RunError};
 use crate::schedule::Schedule;
 use crate::text;
-use crate::tournament::{Bot, BotId, Command, Design, Tournament};
+use crate::tournament::{Bot, BotId, Command, Design, Program, Tournament};
 use crate::venue::Venue;
 
 #[derive(Debug, thiserror::Error)]
@@ -130,14 +129,8 @@ impl Workshop<'_> {
         {
             return Ok(submission.failed(Status::Refused, cause));
         }
-        let owned = self
-            .field
-            .bots
-            .iter()
-            .filter_map(Bot::command)
-            .flat_map(|command| command.owns.clone());
-        let sandbox =
-            self.field.sandbox.map(|layers| Sandbox::new(layers, owned.chain(self.venue.hidden())));
+        let hidden = self.field.belongings().chain(self.venue.hidden());
+        let sandbox = self.field.sandbox.map(|layers| Sandbox::new(layers, hidden));
         let build = manifest.build(sandbox.as_ref(), &|| self.interrupt.check().is_err())?;
         submission.log = plain(build.log.text());
         if let Some(failure) = build.failure {
@@ -150,12 +143,8 @@ impl Workshop<'_> {
         let options =
             BotOptions { protocol: manifest.protocol, ..BotOptions::default() }.or(self.options);
         let id = BotId::of([&submission.id, &submission.hash]);
-        let bot = config::make_bot(
-            submission.id.clone(),
-            id,
-            crate::tournament::Program::Command(manifest.run),
-            options,
-        );
+        let bot =
+            config::make_bot(submission.id.clone(), id, Program::Command(manifest.run), options);
         Ok(Submission { status: Status::Ok, bot: Some(bot), ..submission })
     }
 
@@ -196,34 +185,16 @@ impl Workshop<'_> {
             Err(cause) => return Ok(Err(cause.to_string())),
         };
         let mut venue = self.venue.clone();
-        venue.private.extend(
-            self.field
-                .bots
-                .iter()
-                .filter_map(Bot::command)
-                .flat_map(|command| command.owns.clone()),
-        );
+        venue.private.extend(self.field.belongings());
+        let (field, schedule) = (Field::new(&tournament, &venue), Schedule::new(&tournament));
         let (start, mut forfeits) = (Instant::now(), Vec::new());
-        runner::play(
-            &Field::new(&tournament, &venue),
-            Schedule::new(&tournament).order_of_play(1),
-            1,
-            |finished| {
-                if let Some((fixture, record)) = finished {
-                    forfeits.extend(
-                        record
-                            .forfeits
-                            .into_iter()
-                            .filter(|forfeit| fixture.bot(forfeit.seat) == 0),
-                    );
-                }
-                Ok(if self.interrupt.check().is_ok() {
-                    ControlFlow::Continue(())
-                } else {
-                    ControlFlow::Break(())
-                })
-            },
-        )?;
+        runner::play(&field, schedule.order_of_play(1), 1, self.interrupt, |finished| {
+            if let Some((fixture, record)) = finished {
+                let is_own = |forfeit: &Forfeit| fixture.bot(forfeit.seat) == 0;
+                forfeits.extend(record.forfeits.into_iter().filter(is_own));
+            }
+            Ok(true)
+        })?;
         Ok(Ok((start.elapsed().as_secs_f64() / 2.0, forfeits)))
     }
 }

@@ -2,8 +2,7 @@
 
 use super::{Person, Student, Submission};
 use crate::input::{BadInput, Table, TextFile};
-use crate::report::unguarded;
-use crate::text;
+use crate::text::{self, unguarded};
 
 /// The columns that may hold an id. The first that is there names the student, and all are matched.
 const IDS: [&str; 10] = [

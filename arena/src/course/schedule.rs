@@ -43,7 +43,7 @@ pub fn tournament(
         .collect();
 
     // Each meets their neighbours on a ring. A place on it follows from the id alone, so late work
-    // changes nobody else's opponents.
+    // gives nobody else a new opponent.
     let mut ring: Vec<usize> = students.collect();
     ring.sort_by_cached_key(|&bot| {
         BotId::of([tournament.rng_seed.to_string(), tournament.bots[bot].name.clone()])

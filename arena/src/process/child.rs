@@ -10,7 +10,7 @@ use rustix::process::{Pid, Signal, kill_process, kill_process_group};
 use tokio::io::{AsyncRead, ReadBuf};
 use tokio::net::unix::pipe::Receiver;
 
-use super::launcher::Lifeline;
+use super::launcher::{IdleKeeper, Lifeline};
 use super::lines::Lines;
 use super::order::{Family, News};
 use super::usage::Usage;
@@ -166,6 +166,11 @@ impl Child {
         };
         self.collect_stderr();
         if let Some(News::Ended(exit)) = news { Some(exit) } else { None }
+    }
+
+    /// The keeper of a program whose exit is known. It may be used once this child is dropped.
+    pub fn keeper(&mut self) -> Option<IdleKeeper> {
+        self.lifeline.keeper()
     }
 }
 

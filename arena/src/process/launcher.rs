@@ -1,21 +1,19 @@
 //! The arena's handle on a launcher process.
 
-use std::io::{self, IoSlice, PipeReader};
-use std::mem::MaybeUninit;
+use std::io::{self, ErrorKind, PipeReader};
 use std::net::Shutdown;
 use std::os::fd::{AsFd, OwnedFd};
 use std::os::unix::net::UnixStream;
 use std::os::unix::process::CommandExt;
 use std::process::{Command, Stdio};
 
-use rustix::net::{SendAncillaryBuffer, SendAncillaryMessage, SendFlags, sendmsg};
 use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 use tokio::io::{AsyncBufReadExt, AsyncWriteExt, BufReader, Lines};
 use tokio::net::unix::pipe;
 use tokio::runtime::{Builder, Runtime};
 
 use super::order::News;
-use super::{Child, Order, system};
+use super::{Child, Order, descriptors, system};
 
 /// A failure of the arena or the machine. No bot is to blame for it.
 #[derive(Debug, thiserror::Error)]
@@ -42,7 +40,10 @@ pub struct Launcher {
     socket: UnixStream,
 }
 
-/// The arena's end of the socket to one keeper.
+/// A keeper that has no program running.
+pub struct IdleKeeper(UnixStream);
+
+/// The arena's end of the socket to a keeper whose program has started.
 pub(super) struct Lifeline(Lines<BufReader<tokio::net::UnixStream>>);
 
 /// A runtime for the calling thread alone, which is the cheapest way to wait on pipes.
@@ -68,21 +69,32 @@ impl Launcher {
     }
 
     pub async fn launch(&self, order: &Order) -> Result<Launch, ProcessError> {
-        let (socket, their_socket) = UnixStream::pair()?;
+        let (socket, theirs) = UnixStream::pair()?;
+        descriptors::send(&self.socket, [theirs.into()])?;
+        IdleKeeper(socket).launch(order).await
+    }
+}
+
+impl IdleKeeper {
+    /// Starts the program that this keeper ran last, if it is willing.
+    pub async fn launch_again(self, order: &Order) -> Option<Box<Child>> {
+        if let Ok(Launch::Running(child)) = self.launch(order).await { Some(child) } else { None }
+    }
+
+    async fn launch(self, order: &Order) -> Result<Launch, ProcessError> {
+        let Self(socket) = self;
         let (their_stdin, stdin) = io::pipe()?;
         let (stdout, their_stdout) = io::pipe()?;
         let (stderr, their_stderr) = io::pipe()?;
-        self.hand_over([
-            their_socket.into(),
-            their_stdin.into(),
-            their_stdout.into(),
-            their_stderr.into(),
-        ])?;
-
+        let stdio = [their_stdin.into(), their_stdout.into(), their_stderr.into()];
+        // A keeper that is gone, and so cannot take these or the order, has said why.
+        match descriptors::send(&socket, stdio) {
+            Err(error) if error.kind() != ErrorKind::BrokenPipe => return Err(error.into()),
+            _ => {}
+        }
         socket.set_nonblocking(true)?;
         let mut socket = tokio::net::UnixStream::from_std(socket)?;
         let order_line = serde_json::to_string(order).map_err(io::Error::from)? + "\n";
-        // A keeper that could not read the order has said why.
         socket.write_all(order_line.as_bytes()).await.ok();
         let mut lifeline = Lifeline(BufReader::with_capacity(512, socket).lines());
         let family = match lifeline.news().await {
@@ -99,16 +111,6 @@ impl Launcher {
             Child::new(family, order.memory, lifeline, stdin, receiver(stdout)?, receiver(stderr)?);
         Ok(Launch::Running(Box::new(child)))
     }
-
-    fn hand_over(&self, descriptors: [OwnedFd; 4]) -> io::Result<()> {
-        let descriptors = descriptors.each_ref().map(AsFd::as_fd);
-        let mut space = [MaybeUninit::uninit(); rustix::cmsg_space!(ScmRights(4))];
-        let mut ancillary = SendAncillaryBuffer::new(&mut space);
-        ancillary.push(SendAncillaryMessage::ScmRights(&descriptors));
-        let send =
-            || sendmsg(&self.socket, &[IoSlice::new(b"!")], &mut ancillary, SendFlags::empty());
-        Ok(rustix::io::retry_on_intr(send).map(drop)?)
-    }
 }
 
 impl Drop for Launcher {
@@ -120,6 +122,12 @@ impl Drop for Launcher {
 }
 
 impl Lifeline {
+    /// The same keeper, for once its program has ended.
+    pub(super) fn keeper(&mut self) -> Option<IdleKeeper> {
+        let socket = self.0.get_ref().get_ref().as_fd().try_clone_to_owned();
+        socket.ok().map(|socket| IdleKeeper(socket.into()))
+    }
+
     /// The keeper's next line, unless it has died. Cancelling the wait loses nothing.
     pub(super) async fn news(&mut self) -> Option<News> {
         serde_json::from_str(&self.0.next_line().await.ok()??).ok()

@@ -11,11 +11,14 @@
 
 mod batch;
 mod child;
+mod descendants;
+mod descriptors;
 mod keeper;
 mod launcher;
 mod lines;
 mod log;
 mod order;
+mod program;
 mod relay;
 mod stopwatch;
 mod usage;
@@ -34,7 +37,7 @@ pub mod sandbox;
 pub use batch::{Batch, run_batch};
 pub use child::{Child, Closed};
 pub use keeper::serve as keep;
-pub use launcher::{Launch, Launcher, ProcessError, runtime};
+pub use launcher::{IdleKeeper, Launch, Launcher, ProcessError, runtime};
 pub use lines::MAX_LINE;
 pub use log::Log;
 pub use order::{Exit, Order};

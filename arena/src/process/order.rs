@@ -2,6 +2,8 @@
 
 use std::collections::BTreeMap;
 use std::fmt;
+use std::io::Write;
+use std::os::unix::net::UnixStream;
 use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
@@ -65,6 +67,15 @@ pub(super) enum News {
     /// The keeper cannot do its work, which is never the program's fault.
     Broken(String),
     Ended(Exit),
+}
+
+impl News {
+    /// Sends it to the arena, if that is still there to hear it.
+    pub(super) fn tell(&self, mut socket: &UnixStream) {
+        if let Ok(line) = serde_json::to_string(self) {
+            socket.write_all((line + "\n").as_bytes()).ok();
+        }
+    }
 }
 
 /// The processes around a program that has started.

@@ -57,12 +57,21 @@ pub fn landlock_version() -> Result<u8, String> {
     Err(NO_SANDBOX.to_owned())
 }
 
-pub fn prepare_sandbox(_confinement: &Confinement, _scratch: &Path) -> io::Result<Option<i32>> {
-    Err(io::Error::other(NO_SANDBOX))
-}
+/// A sandbox, of which there can be none.
+pub enum Enclosure {}
 
-pub fn enter_sandbox(_confinement: &Confinement, _scratch: &Path) -> io::Result<()> {
-    Err(io::Error::other(NO_SANDBOX))
+impl Enclosure {
+    pub fn new(_confinement: &Confinement, _scratch: &Path) -> io::Result<Self> {
+        Err(io::Error::other(NO_SANDBOX))
+    }
+
+    pub fn init(&self) -> Option<Pid> {
+        match *self {}
+    }
+
+    pub fn enter(&self) -> io::Result<()> {
+        match *self {}
+    }
 }
 
 pub fn unmount(_scratch: &Path) {}

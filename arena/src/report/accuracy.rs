@@ -6,11 +6,11 @@ use csv::Writer;
 use kalah::game::Seat;
 use serde::Serialize;
 
-use super::csv_files::{figure, guarded};
+use super::csv_files::figure;
 use super::{Report, Sheet, figures};
 use crate::analysis::{Accuracy, BotAccuracy, Grade, Mistake, Verdict, turning_point};
 use crate::journal::Played;
-use crate::text;
+use crate::text::{self, guarded};
 
 #[derive(Debug, Serialize)]
 pub struct AnalysisSummary {

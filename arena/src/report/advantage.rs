@@ -7,12 +7,12 @@ use askama::Template;
 use serde_json::json;
 
 use super::charts::{self, Chart};
-use super::csv_files::{figure, guarded};
+use super::csv_files::figure;
 use super::{Sheet, figures};
 use crate::advantage::{Finding, Section, Study};
 use crate::files::{self, FileError};
 use crate::stats::Estimate;
-use crate::text;
+use crate::text::{self, guarded};
 
 const LEGEND: &str = "Figures are for the first seat, with 95% intervals in brackets; repeated games count once towards those. Exact is the margin under perfect play, where it has been solved.";
 

@@ -1,30 +1,12 @@
-//! The CSV files. A name that a spreadsheet would run as a formula gets an apostrophe in front.
+//! The CSV files.
 
-use std::borrow::Cow;
 use std::io::{self, Write};
 
 use csv::Writer;
 use kalah::game::Seat;
 
 use super::{Report, Summary};
-
-const FORMULA_STARTS: [char; 6] = ['=', '+', '-', '@', '\t', '\r'];
-
-/// Text that stays text in a spreadsheet.
-pub fn guarded(text: &str) -> Cow<'_, str> {
-    if text.trim_start_matches('\'').starts_with(FORMULA_STARTS) {
-        format!("'{text}").into()
-    } else {
-        text.into()
-    }
-}
-
-/// Undoes [`guarded`].
-pub fn unguarded(cell: &str) -> &str {
-    cell.strip_prefix('\'')
-        .filter(|rest| rest.trim_start_matches('\'').starts_with(FORMULA_STARTS))
-        .unwrap_or(cell)
-}
+use crate::text::guarded;
 
 /// A figure to `decimals` places, or an empty cell.
 pub fn figure(value: Option<f64>, decimals: usize) -> String {
@@ -96,17 +78,4 @@ pub(super) fn crosstable(report: &Report<'_>, file: impl Write) -> io::Result<()
         csv.serialize((guarded(&row.bot), standings.iter().map(score).collect::<Vec<_>>()))?;
     }
     csv.flush()
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_guarded_name_is_no_formula_and_reads_back_whole() {
-        for name in ["=SUM(A1)", "-x", "'=x", "'quoted'", "plain"] {
-            assert!(!guarded(name).starts_with(FORMULA_STARTS));
-            assert_eq!(unguarded(&guarded(name)), name);
-        }
-    }
 }

@@ -67,13 +67,15 @@ pub(super) struct BotSection {
     pub costliest: Vec<(u32, Grade, Verdict)>,
 }
 
+/// Number, first bot, second bot, result in half points, reason, both stores, opening, moves.
+type ListedGame = (u32, usize, usize, Option<u8>, Reason, u16, u16, usize, usize);
+
 /// What the page's script is given.
 #[derive(Serialize)]
 pub(super) struct Games {
     bots: Vec<String>,
     openings: BTreeMap<usize, String>,
-    /// Number, first bot, second bot, result in half points, reason, both stores, opening, moves.
-    rows: Vec<(u32, usize, usize, Option<u8>, Reason, u16, u16, usize, usize)>,
+    rows: Vec<ListedGame>,
     replays: BTreeMap<u32, Box<RawValue>>,
     /// The command that writes the replay of any game, up to the game's number. An author has none.
     pub command: Option<&'static str>,

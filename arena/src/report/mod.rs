@@ -15,11 +15,10 @@ mod sheet;
 mod summary;
 pub mod terminal;
 
-pub use csv_files::unguarded;
 pub use html::single_game_page;
 pub use model::Report;
 pub use replays::{Replay, deed};
-pub use sheet::Sheet;
+use sheet::Sheet;
 pub use summary::{Anchor, Summary};
 
 use crate::files;

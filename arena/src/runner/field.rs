@@ -57,11 +57,8 @@ pub(super) struct Entrant<'a> {
 
 impl<'a> Field<'a> {
     pub fn new(tournament: &'a Tournament, venue: &Venue) -> Self {
-        let owned =
-            tournament.bots.iter().filter_map(Bot::command).flat_map(|command| &command.owns);
-        let sandbox = tournament
-            .sandbox
-            .map(|layers| Sandbox::new(layers, owned.cloned().chain(venue.hidden())));
+        let hidden = tournament.belongings().chain(venue.hidden());
+        let sandbox = tournament.sandbox.map(|layers| Sandbox::new(layers, hidden));
         let entrant = |bot: &'a Bot| {
             let order = match &bot.program {
                 Program::Robot { name, .. } => Order::arena(

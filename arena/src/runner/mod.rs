@@ -13,7 +13,6 @@ mod resume;
 mod slot;
 mod sparring;
 
-use std::ops::ControlFlow;
 use std::sync::Mutex;
 use std::sync::mpsc::{RecvTimeoutError, sync_channel};
 use std::thread;
@@ -46,13 +45,14 @@ pub enum RunError {
 pub type Finished = (Fixture, Record);
 
 /// Plays the fixtures, `jobs` at a time. `dispatch` hears of each finished game, and of nothing at
-/// every heartbeat. Once it breaks, the games in progress are abandoned. When this returns, no
-/// process is left.
+/// every heartbeat, and says whether to go on. If not, or after an interrupt, the games in progress
+/// are abandoned. When this returns, no process is left.
 pub fn play(
     field: &Field<'_>,
     fixtures: impl Iterator<Item = Fixture> + Send,
     jobs: usize,
-    mut dispatch: impl FnMut(Option<Finished>) -> Result<ControlFlow<()>, RunError>,
+    interrupt: &Interrupt,
+    mut dispatch: impl FnMut(Option<Finished>) -> Result<bool, RunError>,
 ) -> Result<(), RunError> {
     let fixtures = Mutex::new(fixtures);
     let next = || fixtures.lock().ok()?.next();
@@ -74,7 +74,7 @@ pub fn play(
                 Err(RecvTimeoutError::Timeout) => None,
                 Err(RecvTimeoutError::Disconnected) => return Ok(()),
             };
-            if dispatch(game)?.is_break() {
+            if !dispatch(game)? || interrupt.check().is_err() {
                 stop.send_replace(());
             }
         }

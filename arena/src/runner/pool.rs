@@ -2,23 +2,24 @@
 
 use tokio::time::Instant;
 
-use super::field::Field;
+use super::field::{Entrant, Field};
 use super::player::Player;
-use crate::process::{Launch, Launcher, ProcessError};
+use crate::process::{IdleKeeper, Launch, Launcher, ProcessError};
 
-/// How many idle processes a slot keeps.
+/// How many idle processes a slot keeps, and how many idle keepers.
 const MAX_IDLE: usize = 6;
 
 pub(super) struct Pool<'a> {
     field: &'a Field<'a>,
     /// The least recently used first.
     idle: Vec<Player<'a>>,
+    keepers: Vec<(&'a Entrant<'a>, IdleKeeper)>,
     launcher: Launcher,
 }
 
 impl<'a> Pool<'a> {
     pub fn new(field: &'a Field<'a>) -> Result<Self, ProcessError> {
-        Ok(Self { field, idle: Vec::new(), launcher: Launcher::new()? })
+        Ok(Self { field, idle: Vec::new(), keepers: Vec::new(), launcher: Launcher::new()? })
     }
 
     /// An idle process of this bot, if there is one.
@@ -33,6 +34,11 @@ impl<'a> Pool<'a> {
     /// A new process, or why the bot's program cannot be run.
     pub async fn launch(&mut self, bot: usize) -> Result<Result<Player<'a>, String>, ProcessError> {
         let (field, entrant) = (self.field, &self.field.entrants[bot]);
+        if let Some(place) = self.keepers.iter().position(|(its, _)| std::ptr::eq(*its, entrant))
+            && let Some(child) = self.keepers.remove(place).1.launch_again(&entrant.order).await
+        {
+            return Ok(Ok(Player::new(field, entrant, child)));
+        }
         let mut launch = self.launcher.launch(&entrant.order).await;
         if launch.is_err() {
             // The idle processes may hold just what is lacking.
@@ -58,21 +64,27 @@ impl<'a> Pool<'a> {
             if player.entrant.bot.fresh { leaving.push(player) } else { self.idle.push(player) }
         }
         leaving.extend(self.idle.drain(..self.idle.len().saturating_sub(MAX_IDLE)));
-        dismiss(leaving).await;
+        self.dismiss(leaving).await;
     }
 
     pub async fn close(&mut self) {
-        dismiss(std::mem::take(&mut self.idle)).await;
+        let idle = std::mem::take(&mut self.idle);
+        self.dismiss(idle).await;
+        self.keepers.clear();
     }
-}
 
-/// Ends the input of some processes, and kills those that do not take the hint.
-async fn dismiss(mut players: Vec<Player<'_>>) {
-    players.iter_mut().for_each(Player::say_farewell);
-    let mut deadline = None;
-    for mut player in players {
-        let deadline = *deadline.get_or_insert_with(|| Instant::now() + player.field.grace);
-        let exit = player.child.exit(deadline.saturating_duration_since(Instant::now())).await;
-        player.entrant.conduct().lingered |= exit.is_none();
+    /// Ends the input of some processes, and kills those that do not take the hint.
+    async fn dismiss(&mut self, mut players: Vec<Player<'a>>) {
+        players.iter_mut().for_each(Player::say_farewell);
+        let deadline = Instant::now() + self.field.grace;
+        for mut player in players {
+            match player.child.exit(deadline.saturating_duration_since(Instant::now())).await {
+                Some(_) => {
+                    self.keepers.extend(player.child.keeper().map(|it| (player.entrant, it)))
+                }
+                None => player.entrant.conduct().lingered = true,
+            }
+        }
+        self.keepers.drain(..self.keepers.len().saturating_sub(MAX_IDLE));
     }
 }

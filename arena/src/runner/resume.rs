@@ -1,7 +1,6 @@
 //! Plays the fixtures that a journal lacks. A new run is the case where it lacks them all.
 
 use std::collections::BTreeMap;
-use std::ops::ControlFlow;
 use std::path::Path;
 use std::time::{Duration, Instant};
 
@@ -81,7 +80,8 @@ pub fn play_missing(
     let field = Field::new(tournament, &venue);
     field.load_logs(folder);
     let mut logs_saved = Instant::now();
-    let outcome = play(&field, missing(), venue.jobs.min(progress.to_play as usize), |finished| {
+    let jobs = venue.jobs.min(progress.to_play as usize);
+    let outcome = play(&field, missing(), jobs, interrupt, |finished| {
         if let Some((fixture, record)) = finished {
             journal.append(&record)?;
             progress.played += 1;
@@ -98,11 +98,7 @@ pub fn play_missing(
             logs_saved = Instant::now();
         }
         show(progress);
-        Ok(if interrupt.check().is_err() || is_decided(&test) {
-            ControlFlow::Break(())
-        } else {
-            ControlFlow::Continue(())
-        })
+        Ok(!is_decided(&test))
     });
     outcome.and(journal.sync().and(field.save_logs(folder)).map_err(Into::into)).map(|()| progress)
 }

@@ -29,7 +29,9 @@ pub(super) fn work(
     report: &SyncSender<Result<Finished, ProcessError>>,
     mut stopped: watch::Receiver<()>,
 ) {
-    core.map(process::pin_to);
+    if let Some(core) = core {
+        process::pin_to(core);
+    }
     let play_all = async {
         let mut slot = Slot::new(field)?;
         while let Some(fixture) = next() {

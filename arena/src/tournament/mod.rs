@@ -7,9 +7,10 @@ mod limits;
 mod openings;
 
 use std::fmt;
+use std::path::PathBuf;
 use std::str::FromStr;
 
-use kalah::game::{Game, Setup};
+use kalah::game::{Game, Moves, Setup};
 use serde::{Deserialize, Serialize};
 use serde_with::{DeserializeFromStr, SerializeDisplay};
 
@@ -18,6 +19,7 @@ pub use limits::{Clock, Limits, Memory, Time};
 pub use openings::{OpeningSource, Openings};
 
 use crate::stats::Sprt;
+use crate::text;
 
 /// The most bots in one tournament or list of games.
 pub const MAX_BOTS: usize = 2_000;
@@ -62,7 +64,7 @@ pub struct Pairing {
     pub pairs: u32,
 }
 
-/// The layers of a sandbox, besides the seccomp filter that is always one of them.
+/// The layers of a sandbox.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Layers {
     /// The version of Landlock's interface that the rules use.
@@ -93,6 +95,11 @@ impl Tournament {
         }
     }
 
+    /// The files and folders of all the bots.
+    pub fn belongings(&self) -> impl Iterator<Item = PathBuf> {
+        self.bots.iter().filter_map(Bot::command).flat_map(|command| command.owns.clone())
+    }
+
     /// The sequential test, if this is a match that has one.
     pub fn sprt(&self) -> Option<Sprt> {
         match self.design {
@@ -111,11 +118,11 @@ impl Tournament {
         let games: u64 = pairings.iter().map(|pairing| 2 * u64::from(pairing.pairs)).sum();
         let is_sound =
             |&Pairing { bots: [a, b], pairs }: &Pairing| a != b && a.max(b) < bots && pairs > 0;
-        let is_playable = |opening: &kalah::game::Moves| {
+        let is_playable = |opening: &Moves| {
             Game::after(self.setup, opening).is_ok_and(|game| game.mover().is_some())
         };
         if games > MAX_GAMES {
-            let (games, limit) = (crate::text::number(games), crate::text::number(MAX_GAMES));
+            let (games, limit) = (text::number(games), text::number(MAX_GAMES));
             Err(format!("that is {games} games, and the limit is {limit}"))
         } else if pairings.is_empty() || !pairings.iter().all(is_sound) {
             Err("the pairings do not fit the bots".to_owned())

@@ -27,8 +27,9 @@ pub(super) trait Engine: Send + Sync {
     fn take(&self, position: &Position, need: u8, threads: usize, watch: &Watch) -> Option<u8>;
 }
 
-/// An engine, and the thread that is storing its new table, if any.
-pub(super) type Started = (Box<dyn Engine>, Option<JoinHandle<io::Result<()>>>);
+/// The thread that is storing a new table, if there is one.
+pub(super) type Storing = Option<JoinHandle<io::Result<()>>>;
+pub(super) type Started = (Box<dyn Engine>, Storing);
 
 pub(super) fn start(rules: Rules, pits: usize, plan: &Plan, watch: &Watch) -> io::Result<Started> {
     let start = match pits {
@@ -68,7 +69,7 @@ fn obtain(
     plan: &Plan,
     watch: &Watch,
     add_layer: &mut dyn FnMut(&mut [u8]),
-) -> io::Result<(Arc<Endgames>, Option<JoinHandle<io::Result<()>>>)> {
+) -> io::Result<(Arc<Endgames>, Storing)> {
     let (wanted, size) = (plan.table_seeds, positions(plan.table_seeds.into(), pits));
     let cache = plan.cache.as_deref().filter(|_| STORED.contains(&size));
     let shelf = cache.map(|cache| Shelf::new(cache, rules, pits));

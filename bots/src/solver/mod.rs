@@ -16,7 +16,6 @@ mod transpositions;
 mod watch;
 
 use std::io;
-use std::thread::JoinHandle;
 
 pub use plan::{Plan, Resources, is_quick_to_solve, is_within_reach};
 pub use situation::{Pie, Situation};
@@ -29,7 +28,7 @@ use crate::game::Rules;
 pub struct Solver {
     rules: Rules,
     engine: Box<dyn engine::Engine>,
-    storing: Option<JoinHandle<io::Result<()>>>,
+    storing: engine::Storing,
 }
 
 impl Solver {

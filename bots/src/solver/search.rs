@@ -217,7 +217,7 @@ impl<'a, R: Row, const PITS: usize> Search<'a, R, PITS> {
                     let Node { mine: theirs, theirs: mine, seeds: left, .. } = child.node;
                     let promise =
                         order::promise(&self.tables.sower, child.pit, seeds - left, mine, theirs);
-                    *entry = promise << 4 | *entry % 16;
+                    *entry = (promise << 4) | (*entry % 16);
                 }
                 continue;
             }

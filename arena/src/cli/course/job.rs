@@ -16,7 +16,7 @@ use crate::course::{Class, Course, GradeSheet, Roster, Submission, Workshop, sch
 use crate::input::{BadInput, TextFile};
 use crate::journal::{Header, Journal, Results};
 use crate::runner::Interrupt;
-use crate::tournament::{Bot, MAX_BOTS, Tournament};
+use crate::tournament::{Bot, MAX_BOTS, Pairing, Tournament};
 use crate::venue::Venue;
 use crate::{report, text};
 
@@ -217,7 +217,7 @@ impl Job<'_> {
                 .iter()
                 .for_each(|game| *played.entry(ids(game.fixture.pairing())).or_default() += 1);
         }
-        let left = |pairing: crate::tournament::Pairing| {
+        let left = |pairing: Pairing| {
             let done =
                 played.get(&pairing.bots.map(|bot| tournament.bots[bot].id)).copied().unwrap_or(0);
             (pairing.bots, (2 * pairing.pairs).saturating_sub(done))
@@ -250,7 +250,11 @@ impl Job<'_> {
             "Estimate: {games} to play, about {time} with {}, and more for students near a threshold.",
             text::count(jobs, "job")
         );
-        if is_result { output::print(line + "\n") } else { Ok(output::tell(line)) }
+        if is_result {
+            return output::print(line + "\n");
+        }
+        output::tell(line);
+        Ok(())
     }
 }
 

@@ -1,9 +1,10 @@
 //! The sandbox's layer for files: all that is not listed is closed.
 
-use std::path::Path;
+use std::error::Error;
+use std::path::{Path, PathBuf};
 
 use landlock::{ABI, Access, AccessFs, AccessNet, Ruleset, RulesetAttr, RulesetCreatedAttr};
-use landlock::{RulesetStatus, Scope, path_beneath_rules};
+use landlock::{RulesetCreated, RulesetStatus, Scope, path_beneath_rules};
 
 use crate::process::sandbox::Confinement;
 
@@ -22,10 +23,12 @@ pub fn landlock_version() -> Result<u8, String> {
     }
 }
 
-pub(super) fn enforce(
+/// `own_proc` leads to the `/proc` of the program's namespace, if it has one.
+pub(super) fn ruleset(
     confinement: &Confinement,
     scratch: &Path,
-) -> Result<(), Box<dyn std::error::Error>> {
+    own_proc: Option<PathBuf>,
+) -> Result<RulesetCreated, Box<dyn Error>> {
     let abi = ABI::from(i32::from(confinement.layers.landlock));
     let mut ruleset = Ruleset::default().handle_access(AccessFs::from_all(abi))?;
     if confinement.layers.landlock >= SCOPED {
@@ -37,13 +40,16 @@ pub(super) fn enforce(
         AccessFs::MakeChar | AccessFs::MakeBlock | AccessFs::MakeSock | AccessFs::IoctlDev;
     let writable =
         confinement.writable.iter().map(AsRef::as_ref).chain([scratch, Path::new("/dev/null")]);
-    let status = ruleset
+    let readable = confinement.readable.iter().chain(&own_proc);
+    Ok(ruleset
         .create()?
-        .add_rules(path_beneath_rules(&confinement.readable, AccessFs::from_read(abi)))?
+        .add_rules(path_beneath_rules(readable, AccessFs::from_read(abi)))?
         .add_rules(path_beneath_rules(&confinement.listable, AccessFs::ReadDir))?
-        .add_rules(path_beneath_rules(writable, AccessFs::from_all(abi) & !special))?
-        .restrict_self()?;
-    if status.ruleset == RulesetStatus::NotEnforced {
+        .add_rules(path_beneath_rules(writable, AccessFs::from_all(abi) & !special))?)
+}
+
+pub(super) fn enforce(ruleset: &RulesetCreated) -> Result<(), Box<dyn Error>> {
+    if ruleset.try_clone()?.restrict_self()?.ruleset == RulesetStatus::NotEnforced {
         Err("the kernel did not enforce it".into())
     } else {
         Ok(())

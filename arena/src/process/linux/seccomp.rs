@@ -67,28 +67,72 @@ const FEIGNED: &[c_long] = &[
     SYS_chmod,
 ];
 
+const SIGNALS: &[c_long] = &[SYS_kill, SYS_tgkill, SYS_tkill];
+const REFUSE: SeccompAction = SeccompAction::Errno(ENOSYS as u32);
+
 type Rules = BTreeMap<c_long, Vec<SeccompRule>>;
 
-pub(super) fn enforce(confinement: &Confinement) -> Result<(), seccompiler::Error> {
-    let unconditional =
-        |calls: &[c_long]| calls.iter().map(|&call| (call, Vec::new())).collect::<Rules>();
-    let mut allowed = unconditional(&[ALLOWED, LEGACY].concat());
-    allowed.extend(conditional()?);
-    if confinement.layers.namespaces || confinement.layers.landlock >= SCOPED {
-        allowed.extend(unconditional(&[SYS_kill, SYS_tgkill, SYS_tkill]));
-    } else {
-        let own = rustix::process::getpid().as_raw_pid();
-        allowed.extend([(SYS_kill, one_of(0, &[0, own, -own])?), (SYS_tgkill, one_of(0, &[own])?)]);
+/// The filters of one sandbox. A call must pass them all.
+pub(super) struct Filters {
+    compiled: Vec<BpfProgram>,
+    /// Whether no other layer keeps the program's signals to itself.
+    guards_signals: bool,
+}
+
+impl Filters {
+    pub fn new(confinement: &Confinement) -> Result<Self, BackendError> {
+        let (mut always, mut sometimes) = ([ALLOWED, LEGACY, SIGNALS].concat(), conditional()?);
+        if confinement.loopback {
+            sometimes.insert(SYS_socket, one_of(0, &[AF_INET])?);
+            always.extend([SYS_connect, SYS_setsockopt, SYS_getpeername, SYS_sendmsg]);
+        }
+        let mut compiled = Vec::new();
+        if !confinement.writable.is_empty() {
+            let feigned = FEIGNED.iter().map(|&call| (call, Vec::new())).collect();
+            compiled.push(compile(feigned, SeccompAction::Allow, SeccompAction::Errno(0))?);
+            always.extend(FEIGNED);
+        }
+        let allow = compile(Rules::new(), SeccompAction::Allow, REFUSE)?;
+        compiled.push(branch(always, allow, compile(sometimes, REFUSE, SeccompAction::Allow)?));
+        let layers = confinement.layers;
+        Ok(Self { compiled, guards_signals: !layers.namespaces && layers.landlock < SCOPED })
     }
-    if confinement.loopback {
-        allowed.insert(SYS_socket, one_of(0, &[AF_INET])?);
-        allowed.extend(unconditional(&[SYS_connect, SYS_setsockopt, SYS_getpeername, SYS_sendmsg]));
+
+    pub fn enforce(&self) -> Result<(), seccompiler::Error> {
+        let signals = self.guards_signals.then(own_signals_only).transpose()?;
+        signals
+            .iter()
+            .chain(&self.compiled)
+            .try_for_each(|filter| seccompiler::apply_filter(filter))
     }
-    if !confinement.writable.is_empty() {
-        install(unconditional(FEIGNED), SeccompAction::Allow, SeccompAction::Errno(0))?;
-        allowed.extend(unconditional(FEIGNED));
+}
+
+/// A filter that lets the calling process signal only itself and its group.
+fn own_signals_only() -> Result<BpfProgram, BackendError> {
+    let own = rustix::process::getpid().as_raw_pid();
+    let rules = [(SYS_kill, one_of(0, &[0, own, -own])?), (SYS_tgkill, one_of(0, &[own])?)];
+    let allow = compile(Rules::new(), SeccompAction::Allow, REFUSE)?;
+    Ok(branch(SIGNALS.to_vec(), compile(rules.into(), REFUSE, SeccompAction::Allow)?, allow))
+}
+
+/// A filter that runs `listed` for these calls, and `other` for the rest. seccompiler would spend
+/// five instructions on each call, and the kernel compiles them all for every program that starts.
+/// This spends two on each run of consecutive numbers.
+fn branch(mut calls: Vec<c_long>, listed: BpfProgram, other: BpfProgram) -> BpfProgram {
+    let step = |code: u32, k: c_long, jt: usize, jf: usize| {
+        let [jt, jf] = [jt, jf].map(|steps| u8::try_from(steps).expect("there are few runs"));
+        seccompiler::sock_filter { code: code as u16, jt, jf, k: k as u32 }
+    };
+    calls.sort_unstable();
+    let runs: Vec<&[c_long]> = calls.chunk_by(|call, next| next - call <= 1).collect();
+    // The call's number is the first word of what a filter is given.
+    let mut filter = vec![step(BPF_LD | BPF_W | BPF_ABS, 0, 0, 0)];
+    for (run, later) in runs.iter().zip((0..runs.len()).rev()) {
+        filter.push(step(BPF_JMP | BPF_JGT | BPF_K, run[run.len() - 1], 1, 0));
+        filter.push(step(BPF_JMP | BPF_JGE | BPF_K, run[0], 2 * later + 1, 2 * later));
     }
-    install(allowed, SeccompAction::Errno(ENOSYS as u32), SeccompAction::Allow)
+    filter.push(step(BPF_JMP | BPF_JA, listed.len() as c_long, 0, 0));
+    [filter, listed, other].concat()
 }
 
 /// The calls that are safe with some arguments.
@@ -135,12 +179,39 @@ fn any_of(argument: u8, patterns: &[(c_int, c_int)]) -> Result<Vec<SeccompRule>,
     patterns.iter().map(rule).collect()
 }
 
-fn install(
+/// A whole filter, which also kills a program that calls as another architecture does.
+fn compile(
     rules: Rules,
     otherwise: SeccompAction,
     on_match: SeccompAction,
-) -> Result<(), seccompiler::Error> {
-    let filter =
-        SeccompFilter::new(rules, otherwise, on_match, std::env::consts::ARCH.try_into()?)?;
-    seccompiler::apply_filter(&BpfProgram::try_from(filter)?)
+) -> Result<BpfProgram, BackendError> {
+    SeccompFilter::new(rules, otherwise, on_match, std::env::consts::ARCH.try_into()?)?.try_into()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Follows the jumps of a branch, and says whether a call reaches the listed side.
+    fn is_listed(filter: &BpfProgram, call: u32) -> bool {
+        let mut at = 1;
+        while u32::from(filter[at].code) != BPF_JMP | BPF_JA {
+            let step = &filter[at];
+            let holds = call > step.k || call == step.k && u32::from(step.code) & 0xf0 == BPF_JGE;
+            at += 1 + usize::from(if holds { step.jt } else { step.jf });
+            if at == filter.len() {
+                return true;
+            }
+        }
+        false
+    }
+
+    #[test]
+    fn exactly_the_listed_calls_take_their_branch() {
+        let calls = [ALLOWED, LEGACY].concat();
+        let filter = branch(calls.clone(), Vec::new(), Vec::new());
+        for call in (0..1024).chain([0x4000_0000, u32::MAX]) {
+            assert_eq!(is_listed(&filter, call), calls.contains(&call.into()), "{call}");
+        }
+    }
 }

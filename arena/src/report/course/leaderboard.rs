@@ -7,9 +7,10 @@ use askama::Template;
 use crate::course::Class;
 use crate::files::{self, FileError};
 use crate::report::charts::{self, Chart};
-use crate::report::csv_files::guarded;
+use crate::report::csv_files::figure;
+use crate::report::summary::Standing;
 use crate::report::{Report, Sheet, figures};
-use crate::text;
+use crate::text::{self, guarded};
 
 #[derive(Template)]
 #[template(path = "leaderboard.html")]
@@ -31,7 +32,7 @@ pub(super) fn write(
         .iter()
         .flat_map(|report| &report.summary.ratings)
         .filter(|standing| is_shown(standing.index));
-    let row = |standing: &crate::report::summary::Standing| {
+    let row = |standing: &Standing| {
         let rank = class
             .rank(standing.index, &ratings)
             .map_or("baseline".to_owned(), |rank| rank.to_string());
@@ -57,7 +58,7 @@ pub(super) fn write(
         csv.write_record("rank,bot,elo,low,high,games,wins,draws,losses,forfeits".split(','))?;
         for standing in standings {
             let elo = [Some(standing.elo.value), standing.elo.low, standing.elo.high]
-                .map(|elo| crate::report::csv_files::figure(elo, 2));
+                .map(|elo| figure(elo, 2));
             csv.serialize((
                 class.rank(standing.index, &ratings),
                 guarded(&standing.bot),

@@ -5,9 +5,9 @@ use std::io::{self, Write};
 use serde_json::json;
 
 use crate::course::{Class, Mark, Status, Test};
-use crate::report::csv_files::{figure, guarded};
+use crate::report::csv_files::figure;
 use crate::report::{Sheet, figures};
-use crate::text;
+use crate::text::{self, guarded};
 
 pub(super) fn marks_csv(
     class: &Class,
