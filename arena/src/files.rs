@@ -54,6 +54,11 @@ pub fn replace_durably(path: &Path, content: impl AsRef<[u8]>) -> Result<(), Fil
     })
 }
 
+/// Whether a file that begins so is a script or a compiled program.
+pub fn is_program(start: &[u8]) -> bool {
+    start.starts_with(b"#!") || start.starts_with(b"\x7fELF")
+}
+
 /// The folder that holds `path`: `.` for a bare name.
 pub fn folder_of(path: &Path) -> &Path {
     path.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."))

@@ -45,7 +45,11 @@ fn think(milliseconds: i64) {
 }
 
 fn child(mode: &str) -> std::io::Result<std::process::Child> {
-    Command::new(env::current_exe()?).args([mode, &argument(2)]).stdin(Stdio::null()).stdout(Stdio::null()).spawn()
+    Command::new(env::current_exe()?)
+        .args([mode, &argument(2)])
+        .stdin(Stdio::null())
+        .stdout(Stdio::null())
+        .spawn()
 }
 
 fn numbers(line: &str, key: &str) -> Vec<u64> {
@@ -60,17 +64,30 @@ fn main() {
         "manchester" => return manchester(),
         "kgp" => return kgp(),
         "traceback" => {
-            eprintln!("Traceback (most recent call last):\nModuleNotFoundError: No module named 'numpy'");
+            eprintln!(
+                "Traceback (most recent call last):\nModuleNotFoundError: No module named 'numpy'"
+            );
             exit(7)
         }
         "mute" | "idle" => forever(),
-        "burner" => { setsid(); spin() },
+        "burner" => {
+            setsid();
+            spin()
+        }
         "hog" => hog(),
-        "daemon" => { setsid(); signal(15, 1); signal(1, 1); forever() },
+        "daemon" => {
+            setsid();
+            signal(15, 1);
+            signal(1, 1);
+            forever()
+        }
         "detaches" => drop(child("daemon")),
         "slow-start" => sleep(Duration::from_secs(3)),
         "spins" => (0..4).for_each(|_| drop(spawn(spin))),
-        "never-reads" => { println!(r#"{{"type":"ready"}}"#); forever() },
+        "never-reads" => {
+            println!(r#"{{"type":"ready"}}"#);
+            forever()
+        }
         _ => {}
     }
     let mut output = BufWriter::new(stdout());
@@ -92,29 +109,49 @@ fn main() {
 }
 
 fn answer(mode: &str, request: &str) {
-    let (id, legal, pits) = (numbers(request, "id")[0], numbers(request, "legal"), numbers(request, "mine").len() as u64);
+    let (id, legal, pits) = (
+        numbers(request, "id")[0],
+        numbers(request, "legal"),
+        numbers(request, "mine").len() as u64,
+    );
     let send = |id: u64, pit: u64| println!(r#"{{"type":"move","id":{id},"pit":{pit}}}"#);
     let comment = |text: &[u8]| {
         let start = format!(r#"{{"type":"info","id":{id},"comment":""#);
         stdout().write_all(&[start.as_bytes(), text, b"\"}\n"].concat()).unwrap();
     };
     match mode {
-        "stderr-flood" => stderr().write_all(&[b"FIRST\n", &vec![b'x'; 10_000_000][..], b"\nLAST\n"].concat()).unwrap(),
+        "stderr-flood" => stderr()
+            .write_all(&[b"FIRST\n", &vec![b'x'; 10_000_000][..], b"\nLAST\n"].concat())
+            .unwrap(),
         "noisy" => {
             eprintln!(r#"{{"type":"move","id":{id},"pit":99}}"#);
             println!("thinking...\n{{\"type\":\"chat\"}}\n[1, 2]\n");
         }
-        "crlf" => return println!("\u{feff}{{\"type\":\"move\",\"id\":{id},\"pit\":{},\"new\":[]}}\r", legal[0]),
+        "crlf" => {
+            return println!(
+                "\u{feff}{{\"type\":\"move\",\"id\":{id},\"pit\":{},\"new\":[]}}\r",
+                legal[0]
+            );
+        }
         "python-dict" => return println!("{{'pit': 4}}"),
         "bare" => return println!("4"),
         "pit-zero" => return send(id, 0),
         "far-end" => return send(id, pits + 1 - legal[0]),
         "no-id" => return println!(r#"{{"type":"move","pit":{}}}"#, legal[0]),
-        "swaps" if request.contains("can_swap") => return println!(r#"{{"type":"swap","id":{id}}}"#),
+        "swaps" | "hostile" if request.contains("can_swap") => {
+            return println!(r#"{{"type":"swap","id":{id}}}"#);
+        }
         "exits" if numbers(request, "my_store")[0] > 2 => exit(1),
         "six-only" if pits != 6 => exit(1),
-        "closes-stdin" => { close(0); forever() },
-        "half-line" => { print!(r#"{{"type":"mo"#); stdout().flush().unwrap(); forever() },
+        "closes-stdin" => {
+            close(0);
+            forever()
+        }
+        "half-line" => {
+            print!(r#"{{"type":"mo"#);
+            stdout().flush().unwrap();
+            forever()
+        }
         "floods" => while stdout().write_all(&[b'x'; 4096]).is_ok() {},
         "floods-lines" => while stdout().write_all("spam\n".repeat(1000).as_bytes()).is_ok() {},
         "chatters" => loop {
@@ -132,12 +169,25 @@ fn answer(mode: &str, request: &str) {
         }
         "naps" => sleep(Duration::from_millis(argument(2).parse().unwrap())),
         "thinks" => think(argument(2).parse().unwrap()),
-        "stalls" => { fs::write(argument(2), "asked").unwrap(); forever() },
-        "starves-itself" => { (0..8).for_each(|_| drop(spawn(spin))); spin() },
+        "stalls" => {
+            fs::write(argument(2), "asked").unwrap();
+            forever()
+        }
+        "starves-itself" => {
+            (0..8).for_each(|_| drop(spawn(spin)));
+            spin()
+        }
         "hogs" => hog(),
-        "child-hogs" => { child("hog").unwrap().wait().unwrap(); },
-        "forks" => { (0..100).for_each(|_| drop(child("idle"))); forever() },
-        "probes" if id == 1 => env::args().skip(2).for_each(|probe| eprintln!("{} {probe}", if succeeds(&probe) { "can" } else { "cannot" })),
+        "child-hogs" => {
+            child("hog").unwrap().wait().unwrap();
+        }
+        "forks" => {
+            (0..100).for_each(|_| drop(child("idle")));
+            forever()
+        }
+        "probes" if id == 1 => env::args().skip(2).for_each(|probe| {
+            eprintln!("{} {probe}", if succeeds(&probe) { "can" } else { "cannot" })
+        }),
         _ => {}
     }
     send(id, legal[0]);
@@ -149,11 +199,22 @@ fn succeeds(probe: &str) -> bool {
     match probe.split_once(':').unwrap() {
         ("read", path) => fs::read(path).is_ok(),
         ("write", path) => fs::write(path, "x").is_ok(),
-        ("chmod", path) => fs::metadata(path).and_then(|file| fs::set_permissions(path, file.permissions())).is_ok(),
+        ("chmod", path) => fs::metadata(path)
+            .and_then(|file| fs::set_permissions(path, file.permissions()))
+            .is_ok(),
         ("run", path) => Command::new(path).arg("--version").stdout(Stdio::null()).status().is_ok(),
-        ("scratch", bytes) => (signal(25, 1), fs::write(&scratch, vec![1; bytes.parse().unwrap()]).is_ok(), fs::remove_file(&scratch)).1,
+        ("scratch", bytes) => {
+            (
+                signal(25, 1),
+                fs::write(&scratch, vec![1; bytes.parse().unwrap()]).is_ok(),
+                fs::remove_file(&scratch),
+            )
+                .1
+        }
         ("tcp", address) => TcpStream::connect(address).is_ok(),
-        ("udp", address) => UdpSocket::bind("127.0.0.1:0").and_then(|socket| socket.send_to(b"x", address)).is_ok(),
+        ("udp", address) => {
+            UdpSocket::bind("127.0.0.1:0").and_then(|socket| socket.send_to(b"x", address)).is_ok()
+        }
         ("signal", pid) => kill(pid.parse().unwrap(), 18) == 0,
         ("slow", pid) => setpriority(0, pid.parse().unwrap(), 19) == 0,
         ("env", name) => env::var_os(name).is_some(),
@@ -178,7 +239,10 @@ fn manchester() {
             ["CHANGE", choice, board, "YOU"] => {
                 is_south &= choice != "SWAP";
                 let row = board.split(',').skip(if is_south { 8 } else { 0 }).take(7);
-                println!("MOVE;{}", 1 + row.collect::<Vec<_>>().iter().rposition(|&seeds| seeds != "0").unwrap());
+                println!(
+                    "MOVE;{}",
+                    1 + row.collect::<Vec<_>>().iter().rposition(|&seeds| seeds != "0").unwrap()
+                );
             }
             ["END"] => return,
             _ => {}
@@ -190,14 +254,18 @@ fn manchester() {
 fn kgp() {
     let address = format!("{}:{}", env::var("KGP_HOST").unwrap(), env::var("KGP_PORT").unwrap());
     let mut server = TcpStream::connect(address).unwrap();
-    env::args().skip(3).for_each(|probe| println!("{} {probe}", if succeeds(&probe) { "can" } else { "cannot" }));
+    env::args()
+        .skip(3)
+        .for_each(|probe| println!("{} {probe}", if succeeds(&probe) { "can" } else { "cannot" }));
     for line in BufReader::new(server.try_clone().unwrap()).lines().map(Result::unwrap) {
         let reply = match line.split(' ').collect::<Vec<_>>()[..] {
             [_, "kgp", ..] => "1 set auth:token \"SECRET\"\r\n3 mode \"freeplay\"".to_owned(),
             [id, "state", board] if argument(2) != "silent" => {
                 let holes: Vec<&str> = board.trim_matches(['<', '>']).split(',').collect();
-                let legal: Vec<usize> = (1..=holes[0].parse().unwrap()).filter(|pit| holes[2 + pit] != "0").collect();
-                let end = if argument(2) == "ponders" { "ok".to_owned() } else { format!("@{id} yield") };
+                let legal: Vec<usize> =
+                    (1..=holes[0].parse().unwrap()).filter(|pit| holes[2 + pit] != "0").collect();
+                let end =
+                    if argument(2) == "ponders" { "ok".to_owned() } else { format!("@{id} yield") };
                 format!("@{id} move {}\r\n@{id} move {}\r\n{end}", legal[0], legal[legal.len() - 1])
             }
             [label, "stop"] => format!("@{} move 99", label.split_once('@').unwrap().1),

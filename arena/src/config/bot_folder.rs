@@ -1,12 +1,15 @@
 //! A folder with a `bot.toml`, and building it when its sources have changed.
 
 use std::collections::BTreeMap;
-use std::fs;
+use std::fs::{self, File, Permissions};
+use std::io::Read;
+use std::os::unix::fs::PermissionsExt;
 use std::path::Path;
 use std::time::Duration;
 
 use globset::{Glob, GlobSet};
 use serde::Deserialize;
+use walkdir::WalkDir;
 
 use super::settings::FORMAT;
 use super::{ConfigError, entrants, preflight, sources};
@@ -123,7 +126,7 @@ impl BotFolder {
         should_stop: &dyn Fn() -> bool,
     ) -> Result<Batch, ConfigError> {
         let folder = &self.run.folder;
-        let lock = fs::File::open(folder).map_err(FileError::of("read", folder))?;
+        let lock = File::open(folder).map_err(FileError::of("read", folder))?;
         // Some network file systems cannot lock a folder, and building twice does little harm.
         lock.lock().ok();
         let Some(command) = self.build.as_ref().filter(|_| self.needs_build()) else {
@@ -142,8 +145,25 @@ impl BotFolder {
             should_stop,
         )?;
         if batch.failure.is_none() {
+            if sandbox.is_some() {
+                allow_running(folder);
+            }
             files::replace(&folder.join(STAMP), self.id.to_string())?;
         }
         Ok(batch)
+    }
+}
+
+/// A sandboxed build cannot change a file's mode, which is how linkers make a program executable.
+/// Where this fails, so does the check of the run command, with its own explanation.
+fn allow_running(folder: &Path) {
+    let entries = WalkDir::new(folder).into_iter().take(sources::MAX_FILES).flatten();
+    let plain = entries.filter(|entry| entry.file_type().is_file());
+    for mut file in plain.filter_map(|entry| File::open(entry.path()).ok()) {
+        let mut start = [0; 4];
+        if file.read_exact(&mut start).is_ok() && files::is_program(&start) {
+            let mode = file.metadata().map_or(0o600, |metadata| metadata.permissions().mode());
+            file.set_permissions(Permissions::from_mode(mode & 0o777 | 0o100)).ok();
+        }
     }
 }

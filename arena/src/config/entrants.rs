@@ -56,10 +56,9 @@ pub(super) fn resolve(
                 return Err(ConfigError::Unbuilt(entry.place.refuse(cause)));
             }
         }
-        entrant
-            .command()
-            .map_or(Ok(()), preflight::check)
-            .map_err(|cause| entry.place.refuse(cause))?;
+        let which = entrant.folder.as_ref().map(|_| format!("{name} cannot start: "));
+        let refuse = |cause: String| entry.place.refuse(which.unwrap_or_default() + &cause);
+        entrant.command().map_or(Ok(()), preflight::check).map_err(refuse)?;
 
         let by_flag = settings.options_by_name.get(&name).copied().unwrap_or_default();
         let own = BotOptions {

@@ -12,7 +12,7 @@ use crate::input::BadInput;
 use crate::text;
 use crate::tournament::{BotId, Command};
 
-const MAX_FILES: usize = 10_000;
+pub(super) const MAX_FILES: usize = 10_000;
 const MAX_BYTES: u64 = 1_000_000_000;
 
 /// What an interpreter or a compiler is given.

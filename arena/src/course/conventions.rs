@@ -2,8 +2,8 @@
 
 use super::import::Files;
 use crate::config::MANIFEST;
-use crate::text;
 use crate::tournament::Protocol;
+use crate::{files, text};
 
 /// What the main file is usually called, the likeliest first.
 const MAIN_NAMES: [&str; 6] = ["main", "bot", "agent", "player", "index", "run"];
@@ -149,7 +149,7 @@ fn name_java_files(files: &mut Files) {
 
 impl<'a> Source<'a> {
     fn of(path: &'a str, content: &'a [u8]) -> Option<Self> {
-        let is_executable = content.starts_with(b"#!") || content.starts_with(b"\x7fELF");
+        let is_executable = files::is_program(content);
         let (language, signs) =
             language_of(path).or(is_executable.then_some((Language::Executable, &[])))?;
         let text = if signs.is_empty() { "".into() } else { String::from_utf8_lossy(content) };

@@ -66,7 +66,7 @@ pub struct Course {
     pub settings: Settings,
     /// What the students' bots speak, unless their `bot.toml` says.
     pub protocol: Option<Protocol>,
-    pub extra_pairs: u32,
+    extra_pairs: Option<u32>,
     pub class_pairs: u32,
     pub opponents: Option<u32>,
     pub hides_baselines: bool,
@@ -160,7 +160,7 @@ impl Course {
                 .unwrap_or_default(),
             settings,
             protocol: written.protocol,
-            extra_pairs: written.extra_pairs.or(usual.extra_pairs).unwrap_or(0),
+            extra_pairs: written.extra_pairs,
             class_pairs: written.class_pairs.or(usual.class_pairs).unwrap_or(0),
             opponents: written.opponents,
             hides_baselines: written.hide_baselines,
@@ -191,6 +191,11 @@ impl Course {
     /// The pairs against each baseline, before any extra ones.
     pub fn pairs(&self) -> u32 {
         self.settings.pairs.unwrap_or(DEFAULT_PAIRS)
+    }
+
+    /// The same with the extra ones, which are three times as many unless the file says otherwise.
+    pub fn most_pairs(&self) -> u32 {
+        self.pairs() + self.extra_pairs.unwrap_or(3 * self.pairs())
     }
 
     /// Fills in what depends on the flags too, and checks it.

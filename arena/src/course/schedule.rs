@@ -63,7 +63,7 @@ pub fn tournament(
 }
 
 fn most_pairs(field: &Tournament, course: &Course) -> u32 {
-    (course.pairs() + course.extra_pairs).min(field.pairs)
+    course.most_pairs().min(field.pairs)
 }
 
 /// The same tournament, with the extra pairs for each student whose interval straddles a threshold.

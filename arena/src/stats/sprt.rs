@@ -8,9 +8,6 @@ use serde::{Deserialize, Serialize};
 use super::pairs::{SCORES, moments};
 use super::{ELO, PairCounts};
 
-/// Stands in for a count of zero, so that no score is impossible.
-const EMPTY_COUNT: f64 = 0.001;
-
 /// The question: is the first bot's lead `elo0`, or `elo1`?
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Sprt {
@@ -64,7 +61,7 @@ impl Sprt {
         if counts.total() == 0 {
             return 0.0;
         }
-        let counts = counts.0.map(|count| (count as f64).max(EMPTY_COUNT));
+        let counts = counts.padded();
         self.misfit(counts, self.elo0) - self.misfit(counts, self.elo1)
     }
 

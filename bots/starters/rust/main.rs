@@ -30,8 +30,10 @@ fn answer(request: &Message, rules: &str) {
         my_store: request.number("my_store"),
         their_store: request.number("their_store"),
     };
-    let (id, pit) = (request.text("id"), strategy::choose_pit(&position, rules, request.number("time_ms")));
+    let (id, pit) =
+        (request.text("id"), strategy::choose_pit(&position, rules, request.number("time_ms")));
     // The score is only a note for the replay.
-    let score = if position.legal().contains(&pit) { position.sow(pit, rules).0.margin() } else { 0 };
+    let score =
+        if position.legal().contains(&pit) { position.sow(pit, rules).0.margin() } else { 0 };
     println!(r#"{{"type":"move","id":{id},"pit":{pit},"score":{score}}}"#);
 }

@@ -45,7 +45,8 @@ impl Position {
 
         let (mine, theirs) = (holes[pits + 1..].to_vec(), holes[..pits].to_vec());
         let mut after = Self { mine, theirs, my_store: holes[pits], their_store: self.their_store };
-        let (my_seeds, their_seeds): (i32, i32) = (after.mine.iter().sum(), after.theirs.iter().sum());
+        let (my_seeds, their_seeds): (i32, i32) =
+            (after.mine.iter().sum(), after.theirs.iter().sum());
         if my_seeds > 0 && their_seeds > 0 {
             return (after, hole == pits);
         }

@@ -33,7 +33,7 @@ pub fn read_course(path: Option<&Path>) -> Result<Course, BadInput> {
 pub fn baselines(course: &mut Course, earlier: &[Header]) -> anyhow::Result<Tournament> {
     course.settle()?;
     let mut settings: Settings = course.settings.clone();
-    settings.pairs = Some((course.pairs() + course.extra_pairs).max(course.class_pairs));
+    settings.pairs = Some(course.most_pairs().max(course.class_pairs));
     let mut field = config::resolve(&settings, Purpose::Field, earlier, &mut output::tell)?;
     field.bots.iter_mut().filter(|bot| bot.robot().is_some()).for_each(|robot| robot.fresh = false);
     course.check_thresholds(&field.bots.iter().map(|bot| bot.name.as_str()).collect::<Vec<_>>())?;

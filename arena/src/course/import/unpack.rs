@@ -9,7 +9,7 @@ use std::path::Path;
 use sha2::{Digest, Sha256};
 
 use super::archive::{Archive, Kind};
-use crate::text;
+use crate::{files, text};
 
 const MAX_BYTES: u64 = 100_000_000;
 const MAX_FILES: usize = 5_000;
@@ -169,13 +169,12 @@ impl Files {
         fs::create_dir_all(folder)?;
         for (path, content) in &self.0 {
             let path = folder.join(path);
-            fs::create_dir_all(crate::files::folder_of(&path))?;
+            fs::create_dir_all(files::folder_of(&path))?;
             let script = str::from_utf8(content)
                 .ok()
                 .map(|text| text.trim_start_matches('\u{feff}'))
                 .filter(|text| text.starts_with("#!"));
-            let mode =
-                if script.is_some() || content.starts_with(b"\x7fELF") { 0o755 } else { 0o644 };
+            let mode = if script.is_some() || files::is_program(content) { 0o755 } else { 0o644 };
             let script = script.map(|text| text.replace("\r\n", "\n"));
             File::options()
                 .write(true)

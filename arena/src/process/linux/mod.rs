@@ -1,5 +1,6 @@
 //! All that needs Linux. `plain_unix` offers the same functions.
 
+mod bisection;
 mod cores;
 mod enclosure;
 mod landlock_rules;

@@ -12,6 +12,7 @@ use libc::*;
 use seccompiler::{BackendError, BpfProgram, SeccompAction, SeccompFilter, SeccompRule};
 use seccompiler::{SeccompCmpArgLen::Dword, SeccompCmpOp, SeccompCondition};
 
+use super::bisection::branch;
 use super::landlock_rules::SCOPED;
 use crate::process::sandbox::Confinement;
 
@@ -115,26 +116,6 @@ fn own_signals_only() -> Result<BpfProgram, BackendError> {
     Ok(branch(SIGNALS.to_vec(), compile(rules.into(), REFUSE, SeccompAction::Allow)?, allow))
 }
 
-/// A filter that runs `listed` for these calls, and `other` for the rest. seccompiler would spend
-/// five instructions on each call, and the kernel compiles them all for every program that starts.
-/// This spends two on each run of consecutive numbers.
-fn branch(mut calls: Vec<c_long>, listed: BpfProgram, other: BpfProgram) -> BpfProgram {
-    let step = |code: u32, k: c_long, jt: usize, jf: usize| {
-        let [jt, jf] = [jt, jf].map(|steps| u8::try_from(steps).expect("there are few runs"));
-        seccompiler::sock_filter { code: code as u16, jt, jf, k: k as u32 }
-    };
-    calls.sort_unstable();
-    let runs: Vec<&[c_long]> = calls.chunk_by(|call, next| next - call <= 1).collect();
-    // The call's number is the first word of what a filter is given.
-    let mut filter = vec![step(BPF_LD | BPF_W | BPF_ABS, 0, 0, 0)];
-    for (run, later) in runs.iter().zip((0..runs.len()).rev()) {
-        filter.push(step(BPF_JMP | BPF_JGT | BPF_K, run[run.len() - 1], 1, 0));
-        filter.push(step(BPF_JMP | BPF_JGE | BPF_K, run[0], 2 * later + 1, 2 * later));
-    }
-    filter.push(step(BPF_JMP | BPF_JA, listed.len() as c_long, 0, 0));
-    [filter, listed, other].concat()
-}
-
 /// The calls that are safe with some arguments.
 fn conditional() -> Result<Rules, BackendError> {
     let new_spaces = CLONE_NEWUSER | CLONE_NEWNS | CLONE_NEWPID | CLONE_NEWNET | CLONE_PARENT;
@@ -186,32 +167,4 @@ fn compile(
     on_match: SeccompAction,
 ) -> Result<BpfProgram, BackendError> {
     SeccompFilter::new(rules, otherwise, on_match, std::env::consts::ARCH.try_into()?)?.try_into()
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    /// Follows the jumps of a branch, and says whether a call reaches the listed side.
-    fn is_listed(filter: &BpfProgram, call: u32) -> bool {
-        let mut at = 1;
-        while u32::from(filter[at].code) != BPF_JMP | BPF_JA {
-            let step = &filter[at];
-            let holds = call > step.k || call == step.k && u32::from(step.code) & 0xf0 == BPF_JGE;
-            at += 1 + usize::from(if holds { step.jt } else { step.jf });
-            if at == filter.len() {
-                return true;
-            }
-        }
-        false
-    }
-
-    #[test]
-    fn exactly_the_listed_calls_take_their_branch() {
-        let calls = [ALLOWED, LEGACY].concat();
-        let filter = branch(calls.clone(), Vec::new(), Vec::new());
-        for call in (0..1024).chain([0x4000_0000, u32::MAX]) {
-            assert_eq!(is_listed(&filter, call), calls.contains(&call.into()), "{call}");
-        }
-    }
 }

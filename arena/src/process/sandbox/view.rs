@@ -47,8 +47,11 @@ impl Sandbox {
 
     fn confine(&self, command: &Command, extra: Vec<PathBuf>) -> Confinement {
         let own = real_paths(command.owns.iter().cloned());
-        let hidden: Vec<&Path> =
-            self.hidden.difference(&own).chain(&self.forbidden).map(PathBuf::as_path).collect();
+        // Another bot may name the same file in this one's folder.
+        let named = real_paths(command.words.iter().map(|word| command.folder.join(word)));
+        let is_shared = |path: &PathBuf| path.is_file() && named.contains(path);
+        let hidden = self.hidden.difference(&own).filter(|path| !is_shared(path));
+        let hidden: Vec<&Path> = hidden.chain(&self.forbidden).map(PathBuf::as_path).collect();
         // An installation among a bot's files is that bot's work, and its links may point anywhere.
         let is_own = |prefix: &Path| own.iter().any(|own| prefix.starts_with(own));
         let is_foreign = |folder: &&&Path| !own.iter().any(|own| own.starts_with(folder));
