@@ -26,7 +26,9 @@ TASTES = {
 
 def starter(language: str) -> Files:
     with tempfile.TemporaryDirectory() as folder:
-        subprocess.run(["arena", "new", folder, "--lang", language], check=True, capture_output=True)
+        subprocess.run(
+            ["arena", "new", folder, "--lang", language], check=True, capture_output=True
+        )
         return {file.name: file.read_text() for file in Path(folder).iterdir()}
 
 
@@ -45,7 +47,9 @@ def breakages(starters: dict[str, Files]) -> list[Callable[[], Files]]:
         lambda: edited(python, "main.py", "pit=pit", "pit=pit - 1"),
         lambda: {"report.txt": "I ran out of time."},
         lambda: {**python, "../../marks.csv": "100"},
-        lambda: edited(python, "strategy.py", "    return", "    while True:\n        pass\n    return"),
+        lambda: edited(
+            python, "strategy.py", "    return", "    while True:\n        pass\n    return"
+        ),
         lambda: edited(starters["java"], "Main.java", "Strategy.", "Stratagem."),
         lambda: edited(python, "main.py", "import random", "import random\nopen('/etc/shadow')"),
         lambda: edited(starters["rust"], "bot.toml", "run =", "rnu ="),

@@ -69,7 +69,9 @@ def main() -> None:
         print(f"{bot} against itself, {len(games)} distinct games")
         print("  the longest turn scores", score([(g.longest_turn, g.margin) for g in games]))
         print(f"  a seed more in the row as the endgame begins adds {slope:.2f} to the margin")
-        print("  the fuller row at the last move scores", score([(g.swept, g.margin) for g in games]))
+        print(
+            "  the fuller row at the last move scores", score([(g.swept, g.margin) for g in games])
+        )
 
     lost: Counter[str] = Counter()
     with open("ladder/moves.csv", newline="") as file:

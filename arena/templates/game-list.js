@@ -2,10 +2,16 @@
 
 const PAGE_LENGTH = 25;
 const RESULTS = ["0–1", "½–½", "1–0"];
-const filter = byId("filter");
+const filter = /** @type {HTMLFormElement} */ (byId("filter"));
+const inputs = [...filter.querySelectorAll("input"), ...filter.querySelectorAll("select")];
+const fields = Object.fromEntries(inputs.map((field) => [field.name, field]));
 const list = { matching: games, page: 0 };
 
-/** Whether a game passes the filter, whose result is from the side of its bot, or the first seat. */
+/**
+ * Whether a game passes the filter, whose result is from the side of its bot, or the first seat.
+ * @param {(typeof games)[number]} game
+ * @param {Record<string, string>} chosen
+ */
 function matches(game, { bot, against, result, reason, replay }) {
   const fits = (seat) => (!bot || game.bots[seat] === Number(bot))
     && (!against || game.bots[1 - seat] === Number(against))
@@ -32,12 +38,12 @@ function showPage(page) {
   list.page = page;
   byId("rows").replaceChildren(...shown.map(gameRow));
   byId("matching").textContent = plural(total, "game") + (total > PAGE_LENGTH ? `, showing ${from + 1} to ${from + shown.length}` : "");
-  byId("earlier").disabled = page === 0;
-  byId("later").disabled = from + PAGE_LENGTH >= total;
+  byId("earlier").toggleAttribute("disabled", page === 0);
+  byId("later").toggleAttribute("disabled", from + PAGE_LENGTH >= total);
   byId("later").parentElement.hidden = total <= PAGE_LENGTH;
 }
 
-const chosenFilter = () => new URLSearchParams([...new FormData(filter)].filter(([, value]) => value));
+const chosenFilter = () => new URLSearchParams([...new FormData(filter)].flatMap(([name, value]) => (value ? [[name, String(value)]] : [])));
 
 function applyFilter() {
   const chosen = Object.fromEntries(chosenFilter());
@@ -47,11 +53,11 @@ function applyFilter() {
 
 const listedBots = [...new Set(games.flatMap((game) => game.bots))];
 listedBots.sort((a, b) => data.bots[a].localeCompare(data.bots[b], undefined, { numeric: true }));
-for (const select of [filter.elements.bot, filter.elements.against]) {
+for (const select of [fields.bot, fields.against]) {
   select.append(...listedBots.map((bot) => html("option", { value: bot }, data.bots[bot])));
 }
-filter.elements.reason.append(...[...new Set(games.map((game) => game.reason))].sort().map((reason) => html("option", {}, reason)));
-filter.elements.replay.parentElement.hidden = Object.keys(data.replays).length === games.length;
+fields.reason.append(...[...new Set(games.map((game) => game.reason))].sort().map((reason) => html("option", {}, reason)));
+fields.replay.parentElement.hidden = Object.keys(data.replays).length === games.length;
 
 filter.addEventListener("change", () => {
   history.replaceState(null, "", `#${chosenFilter().toString() || "games"}`);
@@ -62,10 +68,10 @@ byId("later").addEventListener("click", () => showPage(list.page + 1));
 showPage(0);
 
 onAddress((address) => {
-  if (![...filter.elements].some((field) => address.has(field.name))) return;
+  if (!Object.keys(fields).some((name) => address.has(name))) return;
   for (const select of filter.querySelectorAll("select")) select.value = address.get(select.name) ?? "";
-  filter.elements.replay.checked = address.has("replay");
+  filter.querySelector("input").checked = address.has("replay");
   applyFilter();
   byId("games").scrollIntoView();
-  filter.elements.bot.focus({ preventScroll: true });
+  fields.bot.focus({ preventScroll: true });
 });

@@ -2,8 +2,9 @@
 // b is the board after a move, s the mover's seat, p the pit (0 for a swap), c the seeds captured,
 // f a free turn, w swapped sides, t the time and notes, v the exact value and g the move's grade.
 
-const dialog = byId("replay");
-const viewer = { game: null, steps: [], move: 0, timer: 0, playing: false };
+const dialog = /** @type {HTMLDialogElement} */ (byId("replay"));
+const seek = /** @type {HTMLInputElement} */ (byId("seek"));
+const viewer = { game: null, steps: [], move: 0, timer: undefined, playing: false };
 const stillness = matchMedia("(prefers-reduced-motion: reduce)");
 
 const nameOf = (seat) => data.bots[viewer.game.bots[seat]];
@@ -25,7 +26,7 @@ function marksOf(move) {
   const step = viewer.steps[move];
   if (!step.p) return new Map();
   const { source, drops } = pathOf(move);
-  const marks = new Map([...drops.map((hole) => [hole, "sown"]), [source, "source"]]);
+  const marks = new Map(drops.map((hole) => [hole, "sown"])).set(source, "source");
   if (step.f) marks.set(drops.at(-1), "again");
   if (step.c) marks.set(drops.at(-1), "taken").set(step.b.length - 2 - drops.at(-1), "taken");
   return marks;
@@ -72,9 +73,9 @@ function showMove(wanted, animated = false) {
   byId("remark").textContent = step.t ?? (move > 0 ? "Part of the opening, which neither bot chose." : "");
   byId("grade").textContent = step.g ?? "";
   byId("play").textContent = viewer.playing ? "Pause" : "Play";
-  byId("seek").value = move;
+  seek.valueAsNumber = move;
   byId("moves").querySelector("[aria-current]")?.removeAttribute("aria-current");
-  byId("moves").children[move - 1]?.firstChild.setAttribute("aria-current", "step");
+  byId("moves").children[move - 1]?.firstElementChild.setAttribute("aria-current", "step");
   drawValues();
 
   const settle = () => {
@@ -142,7 +143,7 @@ function openGame(number, move) {
     data.command ? html("pre", {}, `${data.command} ${number} --html game.html`) : ""]));
   if (!dialog.open) dialog.showModal();
   if (!replay) return;
-  byId("seek").max = viewer.steps.length - 1;
+  seek.max = String(viewer.steps.length - 1);
   byId("moves").replaceChildren(...viewer.steps.slice(1).map(moveLink));
   showMove(move);
 }
@@ -158,6 +159,7 @@ function stepForward() {
   showMove(viewer.move + 1, true);
 }
 
+/** @type {Record<string, [string, () => void]>} Each button's key, and what it does. */
 const actions = {
   first: ["Home", () => showMove(0)],
   back: ["ArrowLeft", () => showMove(viewer.move - 1)],
@@ -168,13 +170,13 @@ const actions = {
 for (const [id, [key, act]] of Object.entries(actions)) {
   byId(id).addEventListener("click", act);
   addEventListener("keydown", (event) => {
-    const isTaken = event.altKey || event.ctrlKey || event.metaKey || (key === " " && event.target.closest("button"));
+    const isTaken = event.altKey || event.ctrlKey || event.metaKey || (key === " " && event.target instanceof HTMLButtonElement);
     if (event.key !== key || isTaken || !dialog.open || viewer.steps.length === 0) return;
     event.preventDefault();
     act();
   });
 }
-byId("seek").addEventListener("input", (event) => showMove(Number(event.target.value)));
+seek.addEventListener("input", () => showMove(seek.valueAsNumber));
 byId("close").addEventListener("click", () => dialog.close());
 dialog.addEventListener("close", () => {
   if (dialog.open) return;

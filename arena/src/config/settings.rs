@@ -115,7 +115,7 @@ impl Settings {
             );
         }
         settings.sandbox = settings.sandbox.or(settings.no_sandbox.map(|off| !off));
-        settings.out = settings.out.map(|out| base.join(out));
+        settings.out = settings.out.map(|out| base.join(out).components().collect());
         settings.cache = settings.cache.map(|cache| base.join(cache));
         settings.openings = settings.openings.map(|openings| openings.under(base));
         let entry = |bot: Spanned<WrittenBot>| BotEntry {
