@@ -4,13 +4,12 @@ import csv
 import json
 import statistics
 from collections import Counter
+from collections.abc import Iterator
+from itertools import groupby
 from pathlib import Path
 from typing import NamedTuple
 
 from rules import Position, sow
-
-# The endgame begins when at most a third of the seeds are in the pits.
-ENDGAME_SEEDS = 16
 
 
 class Game(NamedTuple):
@@ -18,28 +17,45 @@ class Game(NamedTuple):
 
     margin: int
     longest_turn: int
-    # At the start of the endgame: the lead in the rows, and what was then added to the margin.
-    endgame: tuple[int, int] | None
-    # The seeds that were still in the row at the end.
+    # The seeds in the rows before the last move.
     swept: int
 
 
-def replay(moves: list[int]) -> Game:
+def positions(moves: str) -> Iterator[tuple[Position, int]]:
+    """Each position of a game from its mover's side, with 1 for the first seat or else -1."""
     position, sign = Position([4] * 6, [4] * 6, 0, 0), 1
-    turn, longest, at_endgame, swept = 0, {1: 0, -1: 0}, None, 0
-    for pit in moves:
-        if at_endgame is None and sum(position.mine + position.theirs) <= ENDGAME_SEEDS:
-            in_rows = sum(position.mine) - sum(position.theirs)
-            at_endgame = (sign * in_rows, sign * position.margin())
-        swept = sign * (sum(position.mine) - sum(position.theirs))
-        position, again = sow(position, pit, "kalah")
-        turn += 1
-        longest[sign] = max(longest[sign], turn)
+    for pit in moves.split():
+        yield position, sign
+        position, again = sow(position, int(pit), "kalah")
         if not again:
-            position, sign, turn = position.flipped(), -sign, 0
-    margin = sign * position.margin()
-    endgame = (at_endgame[0], margin - at_endgame[1]) if at_endgame else None
-    return Game(margin, longest[1] - longest[-1], endgame, swept)
+            position, sign = position.flipped(), -sign
+    yield position, sign
+
+
+def lead_in_rows(position: Position) -> int:
+    return sum(position.mine) - sum(position.theirs)
+
+
+def replay(moves: str) -> Game:
+    *played, (end, end_sign) = positions(moves)
+    longest = {1: 0, -1: 0}
+    for sign, turn in groupby(sign for _, sign in played):
+        longest[sign] = max(longest[sign], len(list(turn)))
+    last, last_sign = played[-1]
+    return Game(end_sign * end.margin(), longest[1] - longest[-1], last_sign * lead_in_rows(last))
+
+
+def worth_of_a_seed_in_the_row(most_seeds: int) -> float:
+    """What it adds to the exact value, over the ladder's positions with few seeds in the pits."""
+    points = set()
+    for game in map(json.loads, Path("ladder/analysis.jsonl").read_text().splitlines()[1:]):
+        backwards = reversed(list(positions(game["moves"])))
+        for (position, sign), value in zip(backwards, reversed(game["values"]), strict=False):
+            if 0 < sum(position.mine + position.theirs) <= most_seeds:
+                rows = (*position.mine, *position.theirs)
+                points.add((rows, lead_in_rows(position), sign * value - position.margin()))
+    _, leads, gains = zip(*sorted(points), strict=True)
+    return statistics.linear_regression(leads, gains).slope
 
 
 def self_play(bot: str) -> list[Game]:
@@ -47,7 +63,7 @@ def self_play(bot: str) -> list[Game]:
     (journal,) = Path("advantage/parts").glob(f"{bot}-????????-kalah-6x4/games.jsonl")
     records = map(json.loads, journal.read_text().splitlines())
     lines = sorted({record["moves"] for record in records if "format" not in record})
-    return [replay([int(pit) for pit in line.split()]) for line in lines]
+    return [replay(line) for line in lines]
 
 
 def score(leads_and_margins: list[tuple[int, int]]) -> str:
@@ -62,16 +78,16 @@ def score(leads_and_margins: list[tuple[int, int]]) -> str:
 
 
 def main() -> None:
-    for bot in ("easy", "normal", "search-4", "hard"):
+    # The games of `hard` nearly all follow one line, so they would say little.
+    for bot in ("easy", "normal", "search-2", "search-4", "search-6"):
         games = self_play(bot)
-        in_rows, gained = zip(*(game.endgame for game in games if game.endgame), strict=True)
-        slope = statistics.linear_regression(in_rows, gained).slope
-        print(f"{bot} against itself, {len(games)} distinct games")
-        print("  the longest turn scores", score([(g.longest_turn, g.margin) for g in games]))
-        print(f"  a seed more in the row as the endgame begins adds {slope:.2f} to the margin")
-        print(
-            "  the fuller row at the last move scores", score([(g.swept, g.margin) for g in games])
-        )
+        print(f"{bot} against itself")
+        print("  the longest turn scores", score([(it.longest_turn, it.margin) for it in games]))
+        print("  the fuller last row scores", score([(it.swept, it.margin) for it in games]))
+
+    for seeds in (24, 16, 8):
+        worth = worth_of_a_seed_in_the_row(seeds)
+        print(f"With up to {seeds} seeds in the pits, one more in the row is worth {worth:.2f}")
 
     lost: Counter[str] = Counter()
     with open("ladder/moves.csv", newline="") as file:
