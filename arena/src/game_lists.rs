@@ -3,6 +3,7 @@
 use kalah::game::BySeat;
 use kalah::protocol::Outcome;
 use rustc_hash::FxHashMap;
+use unicode_normalization::UnicodeNormalization;
 
 use crate::input::{BadInput, Row, Table, TextFile};
 use crate::stats::{Entry, GameList};
@@ -65,12 +66,26 @@ pub fn parse(file: &TextFile) -> Result<(Vec<String>, GameList), BadInput> {
     Ok((names.into_iter().map(|(name, _)| text::excerpt(&name, usize::MAX)).collect(), list))
 }
 
+/// Says which names may be one bot's, spelled in different ways.
+pub fn lookalikes(names: &[&str]) -> Vec<String> {
+    let mut names = names.to_vec();
+    names.sort_by_cached_key(|name| text::gist(name));
+    let alike =
+        names.chunk_by(|a, b| text::gist(a) == text::gist(b)).filter(|alike| alike.len() > 1);
+    let note = |alike: &[&str]| {
+        let names = text::list(alike.iter().map(|name| format!("`{name}`")));
+        format!("{names} are rated as different bots. If they are one, spell them alike.")
+    };
+    alike.map(note).collect()
+}
+
 fn bot(row: &Row<'_>, column: usize, bots: &mut Labels) -> Result<u16, BadInput> {
     let name = unguarded(row.cell(column));
     if name.is_empty() || name.len() > 1_000 {
         return Err(row.refuse("a game needs the names of both bots, each of at most 1,000 bytes"));
     }
-    let number = bots.of(name);
+    let number =
+        if name.is_ascii() { bots.of(name) } else { bots.of(&name.nfc().collect::<String>()) };
     if number as usize >= MAX_BOTS {
         return Err(row.refuse(format!("a list can hold at most {}", text::count(MAX_BOTS, "bot"))));
     }
@@ -91,13 +106,13 @@ fn outcome(row: &Row<'_>, column: usize, forfeit: bool) -> Result<Option<Outcome
         }
     };
     let cell = row.cell(column).trim_start_matches('\'');
-    let found = match cell.split_once(['-', '–', '—', '−', ':']) {
-        None if cell.is_empty() && forfeit => return Ok(None),
-        None => points(cell),
-        Some((first, second)) => {
-            points(first).filter(|first| Some(first.flipped()) == points(second))
-        }
-    };
+    if cell.is_empty() && forfeit {
+        return Ok(None);
+    }
+    let both = cell.split_once(['-', '–', '—', '−', ':']).and_then(|(first, second)| {
+        points(first).filter(|first| Some(first.flipped()) == points(second))
+    });
+    let found = both.or_else(|| points(cell));
     found.map(Some).ok_or_else(|| {
         let cell = text::excerpt(cell, 30);
         row.refuse(format!(

@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 use std::fmt::Display;
 
+use unicode_normalization::UnicodeNormalization;
 use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
 /// Writes out every character that could steer a terminal, reorder a line or break XML, as in
@@ -49,6 +50,12 @@ pub fn shorten(name: &str, columns: usize) -> String {
     let (head, tail) =
         (take(name.chars(), columns / 2), take(name.chars().rev(), (columns - 1) / 2));
     head.into_iter().chain(['…']).chain(tail.into_iter().rev()).collect()
+}
+
+/// What is the same for names that differ only in letter case, in how their characters are encoded,
+/// or in a full stop at the end.
+pub fn gist(name: &str) -> String {
+    name.nfkc().collect::<String>().trim().trim_end_matches('.').to_lowercase()
 }
 
 /// A name that is safe as one part of a path.

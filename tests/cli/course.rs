@@ -34,7 +34,7 @@ fn marks(desk: &Desk) -> String {
 fn a_class_gets_marks_a_leaderboard_and_private_feedback() {
     let desk = Desk::new();
     class(&desk);
-    desk.write("roster.csv", "\u{feff}Name;ID;Group\r\nAda Quux;s1001;g\r\n=Bob Quux;S1002;\r\nCy Quux;s1003;\r\nEve Quux;s1005;\r\nFay Quux;s1006;g\r\nGil Quux;s1007;\r\n");
+    desk.write("roster.csv", "\u{feff}Name;ID;Group\r\nAda Quux;s1001;g\r\n=Bob Quux;S1002;\r\nCy Quux;s1003;\r\nEve Quux;s1005;\r\nFay Quux;s1006;G.\r\nGil Quux;s1007;\r\n");
     let dry = desk.ok("course run class --roster roster.csv --out r --dry-run");
     has(
         &(dry.out + &dry.err),

@@ -178,3 +178,12 @@ fn a_build_that_never_ends_fails_with_its_log() {
     has(&desk.read("r/feedback/stuck.html"), &["begun", "still running after 2m"]);
     assert_eq!(desk.processes(), 0);
 }
+
+#[test]
+fn a_roster_that_took_its_ids_for_numbers_still_joins() {
+    let desk = Desk::new();
+    desk.write("class/101.sh", shell_bot(""));
+    desk.write("roster.csv", "id,name,group\n101.0,Ann,Café\n102.0,Ben,cafe\u{301}\n103.0,Cy,\n");
+    let students = import(&desk, "class --roster roster.csv");
+    assert_eq!(students, ["101 Ann ok", "102 Ben ok", "103 Cy missing"]);
+}

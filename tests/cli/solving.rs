@@ -153,6 +153,10 @@ fn balanced_openings_come_with_the_arena_and_can_be_made_for_other_boards() {
             .iter()
             .all(|opening| shipped.lines().any(|line| line == *opening))
     );
+    has(
+        &desk.ok(&format!("match easy normal --pairs 2 {PATIENT}")).out,
+        &["2 openings (balanced)"],
+    );
     has(&desk.refused("run --openings balanced --board 4x3"), &["arena openings"]);
     let made = desk.ok("openings --board 4x3 --count 5 --turns 3").out;
     assert_eq!(made.lines().count(), 7);

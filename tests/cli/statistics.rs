@@ -57,6 +57,10 @@ fn a_list_reads_the_same_however_it_was_saved() {
         desk.write("saved.csv", file);
         assert_eq!(desk.ok("rate saved.csv --json").out, desk.ok("rate clean.csv --json").out);
     }
+    desk.write("saved.csv", clean.replace("Zoë,0.5", "Zoe\u{308},5E-01"));
+    assert_eq!(desk.ok("rate saved.csv --json").out, desk.ok("rate clean.csv --json").out);
+    desk.write("saved.csv", format!("{clean}B,Zoë,1"));
+    has(&desk.ok("rate saved.csv").err, &["`b` and `B` are rated as different bots"]);
     for (row, cause) in
         [("a,b,2", "`2`"), ("a,b,0,5", "4 cells"), ("a,,1", "both bots"), ("a,b,", "result")]
     {

@@ -5,7 +5,7 @@ use std::fmt;
 use kalah::game::{Game, Move, Seat, Setup};
 use kalah::protocol::Outcome;
 
-use super::{Mistake, Solved};
+use super::{Mistake, Solved, movers_sign};
 use crate::text;
 
 /// A part of a game, by the seeds still in the pits: over two thirds, over one third, or fewer.
@@ -61,7 +61,7 @@ impl Solved {
         let mut game = Game::new(setup);
         let grade = |(at, &played): (usize, &Move)| {
             let (seat, phase) = (game.mover()?, Phase::of(&game));
-            let sign = if seat == Seat::First { 1 } else { -1 };
+            let sign = movers_sign(&game);
             let verdict =
                 self.value_after(at).zip(self.value_after(at + 1)).map(|(before, after)| {
                     let (before, after, best) =

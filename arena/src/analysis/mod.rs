@@ -12,5 +12,5 @@ mod store;
 pub use accuracy::{Accuracy, BotAccuracy};
 pub use grades::{Grade, Phase, Verdict, turning_point};
 pub use mistakes::Mistake;
-pub use solve::{hardest, solve_games};
+pub use solve::{hardest, movers_sign, solve_games};
 pub use store::{Analysis, Solved};

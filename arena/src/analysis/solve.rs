@@ -15,6 +15,11 @@ use super::Solved;
 /// A game, and how many of its moves are its opening, which no bot chose.
 pub type Wanted<'a> = (&'a Moves, usize);
 
+/// What turns the value of a game's [`Situation`] into the first seat's, and back.
+pub fn movers_sign(game: &Game) -> i32 {
+    if game.mover() == Some(Seat::Second) { -1 } else { 1 }
+}
+
 /// The position with the most seeds among those to be solved.
 pub fn hardest(setup: Setup, games: &[Wanted<'_>]) -> Option<Position> {
     let position = |&(moves, opening): &Wanted<'_>| {
@@ -69,7 +74,7 @@ fn solve_game(
     for played in (opening..=moves.len()).rev() {
         let game =
             Game::after(setup, &moves[..played]).expect("the game was checked when it was loaded");
-        let sign = if game.mover() == Some(Seat::Second) { -1 } else { 1 };
+        let sign = movers_sign(&game);
         let after = values.last().map(|&value| (moves[played], sign * i32::from(value)));
         let Ok((value, choice)) = solve(Situation::of(&game), after) else { break };
         values.push((sign * value) as i16);

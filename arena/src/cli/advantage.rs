@@ -3,13 +3,14 @@
 use std::path::{Path, PathBuf};
 
 use clap::Args;
-use kalah::game::{Board, Game, Moves, Position, Seat, Setup};
+use kalah::game::{Board, Game, Moves, Position, Setup};
 use kalah::solver::{Situation, Watch, is_quick_to_solve};
 
 use super::flags::{GameFlags, LimitFlags, RunFlags};
 use super::session::{self, Session};
 use super::{output, solving};
 use crate::advantage::{self, Exact, Part, Section, Study};
+use crate::analysis::movers_sign;
 use crate::config::{self, BotEntry, DEFAULT_PAIRS, Purpose, Settings};
 use crate::input::BadInput;
 use crate::journal::{self, Header};
@@ -200,11 +201,11 @@ fn solve_missing(
             let value = solving::watched(&watch, interrupt, || {
                 solver.task(resources.threads, &watch).value(Situation::of(&game))
             });
-            let sign = if game.mover() == Some(Seat::Second) { -1 } else { 1 };
+
             study.exact.extend(value.ok().map(|value| Exact {
                 setup,
                 opening: opening.clone(),
-                value: sign * value,
+                value: movers_sign(&game) * value,
             }));
             interrupt.check()?;
         }

@@ -50,6 +50,7 @@ impl Rate {
     pub fn run(self) -> anyhow::Result<()> {
         let (names, list) = game_lists::parse(&TextFile::read_up_to(&self.file, MAX_SIZE)?)?;
         let names: Vec<&str> = names.iter().map(String::as_str).collect();
+        game_lists::lookalikes(&names).into_iter().for_each(output::tell);
         let ratings = Ratings::fit(&list, if self.no_prior { Prior::None } else { Prior::Firth });
         if self.no_prior && !ratings.all_bounded() {
             let cause = "some results are so one-sided that no finite ratings fit them best. Leave out --no-prior.";

@@ -79,7 +79,6 @@ fn step_through(results: &Results, analysis: &Analysis, game: &Played) -> anyhow
     ))?;
     let mut number = 0;
     while let Some(step) = replay.steps.get(number) {
-        let south = if step.swapped { Seat::Second } else { Seat::First };
         let remark = step.remark.as_deref().unwrap_or("opening");
         let caption = if number == 0 {
             "The start position".to_owned()
@@ -89,7 +88,7 @@ fn step_through(results: &Results, analysis: &Analysis, game: &Played) -> anyhow
         };
         output::print(format!(
             "\n{caption}\n{}\n",
-            board::draw(&step.board, names[south], names[south.other()])
+            board::draw(&step.board, names[step.south], names[step.south.other()])
         ))?;
         let mut answer = String::new();
         if is_live && number < last {

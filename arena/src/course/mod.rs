@@ -21,6 +21,6 @@ pub use class::{Class, Person, Status, Student, Submission};
 pub use file::Course;
 pub use marks::{Mark, Test};
 pub use prepare::Workshop;
-pub use roster::Roster;
+pub use roster::{Roster, is_same_group};
 pub use scheme::Scheme;
 pub use sheet::GradeSheet;

@@ -34,6 +34,16 @@ pub(super) fn is_same_id(a: &str, b: &str) -> bool {
     !a.is_empty() && !b.is_empty() && plain(a) == plain(b)
 }
 
+/// Whether two texts name one group.
+pub fn is_same_group(a: &str, b: &str) -> bool {
+    !a.is_empty() && !b.is_empty() && text::gist(a) == text::gist(b)
+}
+
+/// An id without the `.0` that a program which took it for a number has added.
+pub(super) fn whole(id: &str) -> &str {
+    id.strip_suffix(".0").filter(|number| number.parse::<u64>().is_ok()).unwrap_or(id)
+}
+
 /// The number in Moodle's `Participant 123`, in any language.
 pub(super) fn participant(identifier: &str) -> &str {
     let number = &identifier[identifier.trim_end_matches(|c: char| c.is_ascii_digit()).len()..];
@@ -61,9 +71,9 @@ impl Roster {
             let cell = |column: usize| text::excerpt(unguarded(row.cell(column)), 200);
             let id = |&column: &usize| {
                 if Some(column) == identifier {
-                    participant(&cell(column)).to_owned()
+                    participant(whole(&cell(column))).to_owned()
                 } else {
-                    cell(column)
+                    whole(&cell(column)).to_owned()
                 }
             };
             let mut aliases: Vec<String> = ids.iter().map(id).filter(|id| !id.is_empty()).collect();
@@ -108,8 +118,9 @@ impl Roster {
         for submission in submissions {
             for author in &submission.authors {
                 let is_their_group = |student: &Student| {
-                    !student.group.is_empty()
-                        && [&author.id, &author.name].contains(&&student.group)
+                    [&author.id, &author.name]
+                        .iter()
+                        .any(|name| is_same_group(&student.group, name))
                 };
                 let own = students
                     .iter()
@@ -143,8 +154,9 @@ impl Roster {
             }
         }
         for at in 0..students.len() {
-            if students[at].submission.is_none() && !students[at].group.is_empty() {
-                let mates = students.iter().filter(|mate| mate.group == students[at].group);
+            if students[at].submission.is_none() {
+                let mates =
+                    students.iter().filter(|mate| is_same_group(&mate.group, &students[at].group));
                 students[at].submission = mates.filter_map(|mate| mate.submission.clone()).next();
             }
         }

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::roster::participant;
+use super::roster::{participant, whole};
 use crate::input::{BadInput, Table, TextFile};
 use crate::text;
 
@@ -83,9 +83,9 @@ impl GradeSheet {
         let mut rows = Vec::new();
         table.for_each_row(|row| {
             let mut ids: Vec<String> =
-                canvas_ids.iter().map(|&at| row.cell(at).to_owned()).collect();
+                canvas_ids.iter().map(|&at| whole(row.cell(at)).to_owned()).collect();
             if canvas_ids.is_empty() {
-                ids = vec![row.cell(0).to_owned(), participant(row.cell(0)).to_owned()];
+                ids = vec![row.cell(0).to_owned(), participant(whole(row.cell(0))).to_owned()];
             }
             let (cell, lacking) = find_cell(&file.text, row.start(), mark, table.separator);
             if ids.iter().any(|id| !id.is_empty()) {

@@ -6,8 +6,8 @@
 use kalah::game::{Board, Game, Move, Position, Rules, Seat, Setup};
 use kalah::protocol::{Start, YourMove};
 
-use super::{Adapter, joined, south, sow_from_far_end};
-use crate::referee::{Heard, Translated};
+use super::{Adapter, joined, sow_from_far_end};
+use crate::referee::{Heard, Translated, south};
 
 const PITS: u8 = 7;
 

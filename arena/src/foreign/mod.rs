@@ -8,7 +8,7 @@ mod manchester;
 
 use std::time::Duration;
 
-use kalah::game::{Game, Move, Pit, Position, Rules, Seat};
+use kalah::game::{Game, Move, Pit, Position, Rules};
 use kalah::protocol::{Start, YourMove};
 
 pub use manchester::setup as manchester_setup;
@@ -98,11 +98,6 @@ fn sow_from_far_end(number: &str, position: &Position) -> Heard {
         let message = format!("Illegal move. Counting from 1 at the far end, as its protocol does, the legal pits were {legal:?}.");
         Heard::Fault(Fault::new(Reason::IllegalMove, message))
     })
-}
-
-/// The seat that owns the row from which the game was opened.
-fn south(game: &Game) -> Seat {
-    if game.swapped() { Seat::Second } else { Seat::First }
 }
 
 /// Numbers with commas between.

@@ -52,6 +52,11 @@ pub enum Starvation {
     IsExcused,
 }
 
+/// The seat that owns the row from which the game was opened.
+pub fn south(game: &Game) -> Seat {
+    if game.swapped() { Seat::Second } else { Seat::First }
+}
+
 pub struct Referee {
     pub game: Game,
     /// The wall time of each move after the opening, in microseconds.

@@ -9,7 +9,7 @@ use serde::Serialize;
 use super::figures;
 use crate::analysis::{Analysis, turning_point};
 use crate::journal::{Forfeit, JournalError, Played, Results};
-use crate::referee::{Fault, Note};
+use crate::referee::{Fault, Note, south};
 use crate::text;
 
 #[derive(Serialize)]
@@ -39,7 +39,9 @@ pub struct Step {
     free_turn: bool,
     /// Whether the sides have been swapped, by this move or an earlier one.
     #[serde(rename = "w", skip_serializing_if = "is_default")]
-    pub swapped: bool,
+    swapped: bool,
+    #[serde(skip)]
+    pub south: Seat,
     /// The move's time and the bot's notes, unless it is part of the opening.
     #[serde(rename = "t", skip_serializing_if = "Option::is_none")]
     pub remark: Option<String>,
@@ -118,16 +120,15 @@ impl Replay {
 
 impl Step {
     fn showing(game: &Game) -> Self {
-        let (swapped, south) =
-            (game.swapped(), if game.swapped() { Seat::Second } else { Seat::First });
         Self {
-            board: game.position(south),
+            board: game.position(south(game)),
+            south: south(game),
             sowing: None,
             seat: 0,
             pit: 0,
             captured: 0,
             free_turn: false,
-            swapped,
+            swapped: game.swapped(),
             remark: None,
             value: None,
             grade: None,

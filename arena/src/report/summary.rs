@@ -178,7 +178,7 @@ impl Summary {
             None => Some(format!("group {}, which never met those above", below.group)),
             Some(_) if above.tier == below.tier => None,
             Some(Some(low)) => Some(format!("a gap of at least {low:.0} Elo")),
-            Some(None) => Some("a gap of unknown size".to_owned()),
+            Some(None) => above.margin.or(below.margin).map(|_| "a gap of unknown size".to_owned()),
         }
     }
 

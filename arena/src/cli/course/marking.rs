@@ -4,7 +4,7 @@ use std::path::Path;
 
 use crate::analysis::Analysis;
 use crate::cli::output;
-use crate::course::{Class, GradeSheet, Mark, facts_of_likeness};
+use crate::course::{Class, GradeSheet, Mark, facts_of_likeness, is_same_group};
 use crate::journal::Results;
 use crate::report::{self, Report};
 use crate::{files, text};
@@ -65,8 +65,7 @@ fn fill_sheet(class: &Class, marks: &[Mark<'_>], folder: &Path) -> anyhow::Resul
     let Some((path, column)) = &class.sheet else { return Ok(String::new()) };
     let (filled, unmarked) = GradeSheet::read(path, column.as_deref())?.filled(|ids, group| {
         let own = ids.iter().find_map(|id| marks.iter().find(|mark| mark.student.has_id(id)));
-        let is_their_groups =
-            |mark: &&Mark<'_>| !group.is_empty() && mark.student.person.name == group;
+        let is_their_groups = |mark: &&Mark<'_>| is_same_group(&mark.student.person.name, group);
         marks.iter().find(is_their_groups).or(own).map(Mark::total)
     });
     files::replace(&folder.join("upload.csv"), filled)?;
