@@ -32,7 +32,7 @@ pub fn parse(file: &TextFile) -> Result<(Vec<String>, GameList), BadInput> {
 
     let (mut bots, mut openings, mut pairs) =
         (Labels::default(), Labels::default(), Labels::default());
-    let mut entries = Vec::new();
+    let (mut entries, mut outcomes) = (Vec::new(), FxHashMap::default());
     table.for_each_row(|row| {
         if entries.len() as u64 == MAX_GAMES {
             return Err(
@@ -44,7 +44,7 @@ pub fn parse(file: &TextFile) -> Result<(Vec<String>, GameList), BadInput> {
         };
         let forfeit = given(reason).is_some_and(|reason| !reason.eq_ignore_ascii_case("finished"));
         let number = entries.len() as u32;
-        entries.push(Entry {
+        let entry = Entry {
             bots: BySeat {
                 first: bot(&row, first, &mut bots)?,
                 second: bot(&row, second, &mut bots)?,
@@ -57,7 +57,16 @@ pub fn parse(file: &TextFile) -> Result<(Vec<String>, GameList), BadInput> {
                 .map_or(number.into(), Entry::line_of),
             outcome: outcome(&row, result, forfeit)?,
             forfeit,
-        });
+        };
+        if given(moves).is_some() && !forfeit {
+            let game = (entry.bots.first, entry.bots.second, entry.opening, entry.line);
+            if *outcomes.entry(game).or_insert(entry.outcome) != entry.outcome {
+                return Err(row.refuse(
+                    "an earlier game of these bots has the same `moves` and another result. That column must list the moves; rename it if it holds something else.",
+                ));
+            }
+        }
+        entries.push(entry);
         Ok(())
     })?;
     let mut names: Vec<(String, u32)> = bots.0.into_iter().collect();

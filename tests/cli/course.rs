@@ -62,6 +62,7 @@ fn a_class_gets_marks_a_leaderboard_and_private_feedback() {
         games.iter().filter(|game| game["first"] == "s1002" && game["second"] == baseline).count()
     };
     assert_eq!((pairs("easy"), pairs("staff")), (6, 10));
+    assert_eq!(rows[1]["easy_0_score"], rows[2]["easy_0_score"], "both had the same luck");
 
     let public = desk.everything_in("r/public");
     has(&public, &[&rows[0]["pseudonym"], "staff"]);
@@ -175,4 +176,28 @@ fn the_example_class_goes_from_a_zip_to_marks_in_the_sandbox() {
     assert_eq!(statuses.matches("ok").count(), 8, "{}", desk.read("r/marks.csv"));
     assert_eq!(std::fs::read_dir(desk.path("r/feedback")).unwrap().count(), 10);
     has(&desk.read("r/games.jsonl"), &["\"seccomp\":true"]);
+}
+
+#[test]
+fn a_rerun_remembers_the_roster_the_sheet_and_the_late_work() {
+    let desk = Desk::new();
+    desk.write("course.toml", COURSE);
+    hand_in(&desk, "class/007", "false");
+    desk.write("roster.csv", "id,name\n007,Ann\n8,Ben\n");
+    desk.write("sheet.csv", "Identifier,Grade,Maximum Grade\nParticipant 7,,20.00\n");
+    let first = desk.ok("course run class --roster roster.csv --sheet sheet.csv --out r");
+    has(&first.err, &["Run as `./bot.sh`", "the sheet is out of 20, and the marks are out of 35"]);
+    hand_in(&desk, "late/7", "arena bot search:6");
+    desk.write("r/feedback/gone.html", "");
+    for downloads in ["late", "class", "class late"] {
+        has(&desk.ok(&format!("course run {downloads} --out r")).err, &["1 of 1 submission"]);
+        assert_eq!(marks(&desk), "007:35 8:0", "{downloads}");
+        has(&desk.read("r/upload.csv"), &["Participant 7,35,"]);
+    }
+    assert!(!desk.path("r/feedback/gone.html").exists());
+
+    desk.write("one/bot.toml", "run = 'true'");
+    has(&desk.refused("course run one --out r"), &["is one bot"]);
+    desk.write("course.toml", format!("{COURSE}[override]\n8 = {{ mark = 36, reason = 'x' }}"));
+    has(&desk.refused("course run class --out r"), &["line 20", "above the scheme's most, 35"]);
 }

@@ -40,6 +40,8 @@ fn a_file_of_positions_is_solved_line_by_line() {
     }
     desk.write("p.jsonl", format!("{}\n{{\"mine\":[1]}}", lines[0]));
     has(&desk.refused("solve --positions p.jsonl"), &["p.jsonl, line 2", "theirs"]);
+    desk.write("p.jsonl", lines[0].replace("\"rules\"", "\"rule\""));
+    has(&desk.refused("solve --positions p.jsonl"), &["line 1", "Did you mean `rules`?"]);
 }
 
 #[test]

@@ -61,6 +61,8 @@ fn a_list_reads_the_same_however_it_was_saved() {
     assert_eq!(desk.ok("rate saved.csv --json").out, desk.ok("rate clean.csv --json").out);
     desk.write("saved.csv", format!("{clean}B,Zoë,1"));
     has(&desk.ok("rate saved.csv").err, &["`b` and `B` are rated as different bots"]);
+    desk.write("counts.csv", "first,second,result,moves\na,b,1,31\na,b,0,31\n");
+    has(&desk.refused("rate counts.csv"), &["line 3", "must list the moves"]);
     for (row, cause) in
         [("a,b,2", "`2`"), ("a,b,0,5", "4 cells"), ("a,,1", "both bots"), ("a,b,", "result")]
     {
@@ -146,6 +148,7 @@ fn a_sequential_test_stops_at_the_same_pair_whatever_the_jobs_and_stays_stopped(
         &desk.ok(&format!("match easy easy --sprt --openings random:1 {PATIENT}")).out,
         &["inconclusive", "after 10 pairs"],
     );
+    has(&desk.ok(&format!("match easy search:3 --sprt {PATIENT}")).out, &["easy is weaker than"]);
     has(&desk.refused("match easy normal --sprt --alpha 0"), &["alpha"]);
     has(&desk.refused("match easy normal --sprt=20,0"), &["below its second"]);
 }
@@ -203,6 +206,7 @@ fn a_study_has_every_section_with_exact_values_and_can_be_rebuilt() {
         [Some(6), Some(-nearest_to_even), Some(8)]
     );
     assert_eq!(exact("variants").next_back(), Some(None));
+    has(&desk.refused("analyze r"), &["such as r/parts/"]);
     let files = desk.everything_in("r");
     has(
         &files,

@@ -135,3 +135,22 @@ fn a_game_can_be_read_in_the_terminal_or_written_as_a_page() {
     has(&desk.refused("replay r 3"), &["no game 3"]);
     has(&desk.ok("completions bash").out, &["--move-time"]);
 }
+
+#[test]
+fn a_copy_of_a_bots_folder_is_named_by_its_folder() {
+    let desk = Desk::new();
+    for folder in ["mine", "old"] {
+        desk.write(&format!("{folder}/bot.toml"), "name = 'mine'\nrun = '../misfit'");
+    }
+    has(&desk.ok(&format!("match mine old --pairs 1 {PATIENT}")).out, &["\nmine against old,"]);
+}
+
+#[test]
+#[ignore = "needs Python"]
+fn check_finds_a_missing_flush_that_the_environment_would_hide() {
+    let desk = Desk::new();
+    desk.ok("new mine");
+    desk.write("mine/main.py", desk.read("mine/main.py").replace(", flush=True", ""));
+    let ran = Ran::of(desk.command("check mine --start-time 2s").env("PYTHONUNBUFFERED", "1"));
+    has(&ran.ending(1).out, &["FAIL  start-up", "flush"]);
+}

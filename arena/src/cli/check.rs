@@ -18,7 +18,7 @@ use crate::runner::{self, Field, Interrupt};
 use crate::schedule::Schedule;
 use crate::stats::Tally;
 use crate::text;
-use crate::tournament::{Design, Protocol, Tournament};
+use crate::tournament::{Design, Program, Protocol, Tournament};
 use crate::venue::Venue;
 
 /// The quick score is from this many pairs against each robot, or as many as fit in the time.
@@ -53,6 +53,10 @@ impl Check {
             Err(ConfigError::Unbuilt(failure)) => return fail("build", &failure.to_string()),
             field => field?,
         };
+        if let Program::Command(command) = &mut field.bots[0].program {
+            // On the author's machine, this variable would hide a missing flush.
+            command.env.entry("PYTHONUNBUFFERED".to_owned()).or_default();
+        }
         for robot in [Robot::Easy, Robot::Normal, Robot::Hard] {
             let mut bot = config::robot_bot(robot, Default::default());
             bot.id = bot.twin().id;

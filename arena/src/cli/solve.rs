@@ -192,19 +192,23 @@ impl Solution {
 
     fn text(self, rules: Rules, situation: &Situation) -> String {
         let (value, is_over) = (solving::range(self.bounds), situation.position.is_over());
+        let rules = format!(
+            "{rules} rules{}",
+            if situation.pie == Pie::Gone { "" } else { " with the pie" }
+        );
         let verdict = match self.bounds.exact() {
             Some(_) if is_over => {
                 format!("The game is over, with a margin of {value} for the near side.")
             }
-            Some(0) => format!("Value under {rules} rules: 0. Perfect play draws."),
-            Some(1..) => format!(
-                "Value under {rules} rules: {value}. With perfect play the player to move wins."
-            ),
-            Some(_) => format!(
-                "Value under {rules} rules: {value}. With perfect play the player to move loses."
-            ),
+            Some(0) => format!("Value under {rules}: 0. Perfect play draws."),
+            Some(1..) => {
+                format!("Value under {rules}: {value}. With perfect play the player to move wins.")
+            }
+            Some(_) => {
+                format!("Value under {rules}: {value}. With perfect play the player to move loses.")
+            }
             None => format!(
-                "Not solved. Under {rules} rules the value is proved to be {value}; a longer --budget may narrow that."
+                "Not solved. Under {rules} the value is proved to be {value}; a longer --budget may narrow that."
             ),
         };
         let named =

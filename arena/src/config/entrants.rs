@@ -35,7 +35,8 @@ pub(super) fn resolve(
             .refuse(format!("a tournament takes at most {}", text::count(MAX_BOTS, "bot")))
             .into());
     }
-    let entrants = entries.iter().map(Entrant::new).collect::<Result<Vec<_>, _>>()?;
+    let mut entrants = entries.iter().map(Entrant::new).collect::<Result<Vec<_>, _>>()?;
+    drop_copied_names(&mut entrants);
     let names = choose_names(entries, &entrants)?;
     for name in settings.options_by_name.keys() {
         find_bot(name, &names.iter().map(String::as_str).collect::<Vec<_>>())
@@ -181,6 +182,17 @@ fn names_from_path(path: &Path) -> Vec<String> {
         .filter(|part| !["/", ".", "..", ""].contains(part))
         .collect();
     (1..=parts.len().min(3)).map(|length| parts[parts.len() - length..].join("-")).collect()
+}
+
+/// Copies of a folder have the same name in their `bot.toml`, so their folders name them.
+fn drop_copied_names(entrants: &mut [Entrant]) {
+    let written = |entrant: &Entrant| entrant.folder.as_ref()?.name.clone();
+    let all: Vec<String> = entrants.iter().filter_map(written).collect();
+    for entrant in entrants {
+        if written(entrant).is_some_and(|own| all.iter().filter(|name| **name == own).count() > 1) {
+            entrant.names.remove(0);
+        }
+    }
 }
 
 /// Gives each bot the name that the user chose, or else its shortest that no other could have, or

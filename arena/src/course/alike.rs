@@ -3,19 +3,9 @@
 
 use std::collections::BTreeMap;
 
-use kalah::game::{Game, Move};
-use rustc_hash::FxHashMap;
-
 use super::Class;
 use crate::journal::Results;
-use crate::stats::Entry;
 use crate::text;
-
-/// Two bots are compared only if both had a choice in this many of the same positions.
-const LEAST_SHARED: usize = 30;
-
-/// A bot's move in each position where it had a choice, or none where it varied.
-type Choices = FxHashMap<u64, Option<Move>>;
 
 /// Each fact, with the ids of the submissions that it is about.
 pub fn facts_of_likeness(class: &Class, results: Option<&Results>) -> Vec<(Vec<String>, String)> {
@@ -39,49 +29,22 @@ pub fn facts_of_likeness(class: &Class, results: Option<&Results>) -> Vec<(Vec<S
         .chain(
             twins
                 .into_iter()
-                .map(|ids| fact(ids, "played the same move in every position that they shared")),
+                .map(|ids| fact(ids, "played the same moves in every game against the baselines")),
         )
         .collect()
 }
 
+/// The bots whose games against the baselines are all the same, leaving the extra pairs aside.
 fn same_players(class: &Class, results: &Results) -> Vec<Vec<String>> {
     let tournament = results.tournament();
-    let mut choices = vec![Choices::default(); tournament.bots.len()];
-    for played in results.games.iter().filter(|game| game.fixture.pairing()[1] < class.baselines) {
-        let (mut game, opening) =
-            (Game::new(tournament.setup), played.fixture.opening(tournament).len());
-        for (at, &choice) in played.moves.iter().enumerate() {
-            let seat = game.mover().expect("the game was checked when it was loaded");
-            if at >= opening
-                && played.fixture.bot(seat) >= class.baselines
-                && game.legal_moves().count() > 1
-            {
-                let known = choices[played.fixture.bot(seat)]
-                    .entry(Entry::line_of((game.position(seat), game.can_swap())));
-                known
-                    .and_modify(|earlier| *earlier = earlier.filter(|&earlier| earlier == choice))
-                    .or_insert(Some(choice));
-            }
-            game.play(choice).expect("the game was checked when it was loaded");
-        }
+    let mut lines = vec![Vec::new(); tournament.bots.len()];
+    for game in results.games.iter().filter(|game| game.fixture.round < tournament.pairs) {
+        let [bot, opponent] = game.fixture.pairing();
+        lines[bot].extend((opponent < class.baselines).then_some(game.line));
     }
-    let mut groups: Vec<Vec<usize>> = Vec::new();
-    for bot in class.baselines..tournament.bots.len() {
-        match groups.iter_mut().find(|group| agree(&choices[group[0]], &choices[bot])) {
-            Some(group) => group.push(bot),
-            None => groups.push(vec![bot]),
-        }
+    let mut by_lines = BTreeMap::<Vec<u64>, Vec<String>>::new();
+    for (bot, lines) in tournament.bots.iter().zip(lines).skip(class.baselines) {
+        by_lines.entry(lines).or_default().push(bot.name.clone());
     }
-    let names = |group: Vec<usize>| {
-        group.into_iter().map(|bot| tournament.bots[bot].name.clone()).collect()
-    };
-    groups.into_iter().filter(|group| group.len() > 1).map(names).collect()
-}
-
-fn agree(ours: &Choices, theirs: &Choices) -> bool {
-    let mut shared =
-        ours.iter().filter_map(|(position, choice)| Some((choice, theirs.get(position)?)));
-    shared.try_fold(0, |count, (ours, theirs)| {
-        (ours.is_some() && ours == theirs).then_some(count + 1)
-    }) >= Some(LEAST_SHARED)
+    by_lines.into_values().filter(|ids| ids.len() > 1).collect()
 }

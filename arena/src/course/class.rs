@@ -1,6 +1,6 @@
 //! `course.json`: the students, their submissions and the scheme. It is private to the staff.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 use std::path::{Path, PathBuf};
 
@@ -29,6 +29,7 @@ pub struct Class {
     pub scheme: Scheme,
     /// The sheet to fill in, and its column for the mark.
     pub sheet: Option<(PathBuf, Option<String>)>,
+    pub roster: Option<PathBuf>,
     pub submissions: Vec<Submission>,
     pub students: Vec<Student>,
     /// Each student's mark and submission's hash when marks were last written, and every change.
@@ -55,6 +56,8 @@ pub struct Submission {
     pub hash: String,
     /// The same for the contents alone.
     pub content_hash: String,
+    /// The hashes of the same student's earlier work.
+    pub replaces: BTreeSet<String>,
     pub status: Status,
     pub reason: String,
     /// The build's output, or the evidence of a failed screening.
@@ -121,10 +124,8 @@ impl Class {
                 .settings
                 .refuse("override", format!("no student has the id `{id}`")));
         }
-        let sheet = course
-            .sheet
-            .as_ref()
-            .map(|path| (path.canonicalize().unwrap_or(path.clone()), course.sheet_column.clone()));
+        let whole = |path: &PathBuf| path.canonicalize().unwrap_or(path.clone());
+        let sheet = course.sheet.as_ref().map(|path| (whole(path), course.sheet_column.clone()));
         let Course { title, hides_baselines, scheme, .. } = course.clone();
         Ok(Self {
             title,
@@ -132,6 +133,7 @@ impl Class {
             hides_baselines,
             scheme,
             sheet,
+            roster: course.roster.as_ref().map(whole),
             submissions,
             students,
             ..Self::default()
@@ -171,6 +173,15 @@ impl Class {
     pub fn going_on_from(self, earlier: Option<Self>) -> Self {
         let Some(Self { secret, pseudonyms, marked, changes, .. }) = earlier else { return self };
         Self { secret, pseudonyms, marked, changes, ..self }
+    }
+
+    /// Gives a course this class's roster and sheet, unless it names its own.
+    pub fn remind(&self, course: &mut Course) {
+        course.roster = course.roster.take().or(self.roster.clone());
+        if let (None, Some((sheet, column))) = (&course.sheet, self.sheet.clone()) {
+            course.sheet = Some(sheet);
+            course.sheet_column = course.sheet_column.take().or(column);
+        }
     }
 
     pub fn submission_of(&self, student: &Student) -> Option<&Submission> {

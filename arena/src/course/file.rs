@@ -152,6 +152,20 @@ impl Course {
             ));
         }
 
+        let overrides = written.r#override;
+        let scheme = Scheme {
+            overrides: overrides
+                .iter()
+                .map(|(id, it)| (id.clone(), it.get_ref().clone()))
+                .collect(),
+            thresholds: thresholds.iter().map(|it| it.get_ref().clone()).collect(),
+            bonuses: bonuses.into_iter().map(Spanned::into_inner).collect(),
+        };
+        if let Some(decided) = overrides.values().find(|it| it.get_ref().mark > scheme.most()) {
+            let cause = format!("this mark is above the scheme's most, {}", scheme.most());
+            return Err(place(decided.span().start, true).refuse(cause));
+        }
+
         Ok(Self {
             title: written
                 .title
@@ -176,15 +190,7 @@ impl Course {
                 .iter()
                 .map(|it| place(it.span().start, has_scheme))
                 .collect(),
-            scheme: Scheme {
-                thresholds: thresholds.into_iter().map(Spanned::into_inner).collect(),
-                bonuses: bonuses.into_iter().map(Spanned::into_inner).collect(),
-                overrides: written
-                    .r#override
-                    .into_iter()
-                    .map(|(id, it)| (id, it.into_inner()))
-                    .collect(),
-            },
+            scheme,
         })
     }
 

@@ -8,6 +8,7 @@ use super::scheme::{Override, Threshold};
 use super::{Class, Status, Student, Submission};
 use crate::journal::{Played, Results};
 use crate::stats::{self, Estimate, PairCounts};
+use crate::text;
 
 /// The games of each pairing, in schedule order.
 pub(super) struct Meetings<'a>(HashMap<[usize; 2], &'a [Played]>);
@@ -155,14 +156,16 @@ impl Mark<'_> {
     /// What the instructor should look at.
     pub fn flags(&self) -> Vec<String> {
         let borderline = self.tests.iter().filter(|test| test.is_borderline());
-        let borderline = borderline.map(|test| {
-            format!("borderline at {}% against {}", test.threshold.score, test.threshold.against)
-        });
-        let others = [
+        let borderline =
+            text::list(borderline.map(|test| {
+                format!("{}% against {}", test.threshold.score, test.threshold.against)
+            }));
+        let flags = [
+            (!borderline.is_empty()).then(|| format!("borderline at {borderline}")),
             self.submission.is_some_and(|submission| submission.late).then(|| "late".to_owned()),
             self.student.is_unlisted.then(|| "not on the roster".to_owned()),
             self.decided.map(|decided| format!("overridden: {}", decided.reason)),
         ];
-        borderline.chain(others.into_iter().flatten()).collect()
+        flags.into_iter().flatten().collect()
     }
 }

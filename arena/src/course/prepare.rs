@@ -85,6 +85,7 @@ impl Workshop<'_> {
                 authors: sent.authors,
                 late: sent.late,
                 moodle_folder: sent.moodle_folder,
+                replaces: sent.replaces,
                 ..known
             });
         }
@@ -151,6 +152,7 @@ impl Workshop<'_> {
     /// A bot fails if it forfeits from both seats against `easy`.
     fn screen(&self, mut submission: Submission) -> Result<Submission, PrepareError> {
         let Some(bot) = submission.bot.clone() else { return Ok(submission) };
+        let command = bot.program.to_string();
         let (seconds, mut forfeits) = match self.trial(bot)? {
             Ok(found) => found,
             Err(cause) => return Ok(submission.failed(Status::ScreenFailed, cause)),
@@ -162,7 +164,8 @@ impl Workshop<'_> {
         submission.log +=
             &format!("\nIt was sent:\n{}\n\nIts last output:\n{}\n", forfeit.sent, forfeit.stderr);
         let cause = format!(
-            "It forfeited both trial games ({}). {} {}",
+            "Run as `{}`, it forfeited both trial games ({}). {} {}",
+            text::excerpt(&command, 100),
             forfeit.fault.reason,
             forfeit.fault.message,
             forfeit.likely_cause().unwrap_or("")

@@ -32,6 +32,8 @@ pub struct GradeSheet {
     has_crlf: bool,
     separator: u8,
     rows: Vec<SheetRow>,
+    /// What the marks are out of, if the sheet says.
+    pub most: Option<f64>,
 }
 
 struct SheetRow {
@@ -80,13 +82,15 @@ impl GradeSheet {
         let (mut canvas_ids, group) = (among(&CANVAS_IDS), among(&GROUPS).pop());
         canvas_ids.retain(|&at| at > 0);
 
-        let mut rows = Vec::new();
+        let (mut rows, mut most, maximum) = (Vec::new(), None, table.column("maximum grade")?);
         table.for_each_row(|row| {
             let mut ids: Vec<String> =
                 canvas_ids.iter().map(|&at| whole(row.cell(at)).to_owned()).collect();
             if canvas_ids.is_empty() {
                 ids = vec![row.cell(0).to_owned(), participant(whole(row.cell(0))).to_owned()];
             }
+            let stated = maximum.or((row.cell(0) == "Points Possible").then_some(mark));
+            most = most.or(stated.and_then(|at| row.cell(at).replace(',', ".").parse().ok()));
             let (cell, lacking) = find_cell(&file.text, row.start(), mark, table.separator);
             if ids.iter().any(|id| !id.is_empty()) {
                 rows.push(SheetRow {
@@ -104,6 +108,7 @@ impl GradeSheet {
             has_crlf: bytes.contains(&b'\r'),
             separator: table.separator,
             rows,
+            most,
             file,
         })
     }

@@ -10,8 +10,9 @@ use std::path::{Path, PathBuf};
 
 use serde::Deserialize;
 use serde::de::{DeserializeOwned, IgnoredAny};
+use walkdir::WalkDir;
 
-use super::{Header, JournalError};
+use super::{FILE_NAME, Header, JournalError};
 use crate::files::FileError;
 use crate::input::{BadInput, Place};
 
@@ -28,10 +29,20 @@ pub(super) struct Reader {
     pub spoilt: usize,
 }
 
+/// A results folder within the folder that lacks this journal.
+fn nearby(missing: &Path) -> Option<PathBuf> {
+    let within = WalkDir::new(missing.parent()?).min_depth(2).max_depth(3).into_iter().take(1_000);
+    let journal = within.flatten().find(|entry| entry.file_name() == FILE_NAME)?;
+    journal.path().parent().map(Path::to_owned)
+}
+
 impl Reader {
     pub fn open(path: &Path) -> Result<Self, JournalError> {
         let missing = |error| {
-            BadInput::in_file(path, format!("cannot be read: {error}. Is this a results folder?"))
+            let hint = nearby(path).map_or("Is this a results folder?".to_owned(), |folder| {
+                format!("Name one results folder, such as {}.", folder.display())
+            });
+            BadInput::in_file(path, format!("cannot be read: {error}. {hint}"))
         };
         let file = BufReader::new(File::open(path).map_err(missing)?);
         Ok(Self { path: path.to_owned(), file, line: Vec::new(), number: 0, offset: 0, spoilt: 0 })

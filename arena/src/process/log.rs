@@ -43,15 +43,16 @@ impl Log {
             bytes.extend(format!("\n[{} left out]\n", text::count(self.left_out, "byte")).bytes());
         }
         bytes.extend(&self.tail);
-        text::harmless(&String::from_utf8_lossy(&bytes).replace("\r\n", "\n"))
+        let text = String::from_utf8_lossy(&bytes).replace("\r\n", "\n");
+        // The JVM prints this because of the arena, so it is no evidence of anything.
+        let is_own = |line: &&str| !line.starts_with("Picked up JAVA_TOOL_OPTIONS");
+        text::harmless(&text.split_inclusive('\n').filter(is_own).collect::<String>())
     }
 
     /// The last twenty lines, or as much of them as fits in 2,000 characters.
     pub fn ending(&self) -> String {
         let text = self.text();
-        // The JVM prints this because of the arena, so it is no evidence of anything.
-        let lines = text.lines().filter(|line| !line.starts_with("Picked up JAVA_TOOL_OPTIONS"));
-        let lines: Vec<&str> = lines.collect();
+        let lines: Vec<&str> = text.lines().collect();
         let ending = lines[lines.len().saturating_sub(20)..].join("\n");
         let start = ending.char_indices().rev().nth(1999).map_or(0, |(index, _)| index);
         ending[start..].trim_end().to_owned()

@@ -282,11 +282,15 @@ fn settings(report: &Report<'_>) -> Vec<(&'static str, String)> {
         Design::Match { .. } => "match".to_owned(),
         Design::Listed(pairings) => text::count(pairings.len(), "pairing"),
     };
+    let most_pairs = tournament.pairings().iter().map(|pairing| pairing.pairs).max();
     vec![
         ("Game", tournament.setup.to_string()),
         (
             "Schedule",
-            format!("{design}, up to {} of games each", text::count(tournament.pairs, "pair")),
+            format!(
+                "{design}, up to {} of games each",
+                text::count(most_pairs.unwrap_or(0), "pair")
+            ),
         ),
         ("Openings", tournament.openings.describe(tournament.openings.list.len())),
         ("Limits", tournament.limits.to_string()),

@@ -119,6 +119,7 @@ impl MatchSummary {
     fn sequential_verdict(&self, is_partial: bool) -> Option<String> {
         let ([bot, other], test) = (&self.bots, self.sprt.as_ref()?);
         let (Sprt { elo0, elo1, .. }, pairs) = (test.sprt, text::count(self.pairs.total(), "pair"));
+        let is_behind = self.difference.and_then(|elo| elo.high).is_some_and(|high| high < 0.0);
         Some(match test.accepted {
             Some(Hypothesis::H1) if elo0 >= 0.0 => format!(
                 "{bot} is stronger than {other}: the test accepted H1, a lead of more than {elo0} Elo, after {pairs}."
@@ -127,7 +128,7 @@ impl MatchSummary {
                 "{bot} is less than {} Elo weaker than {other}: the test accepted H1 after {pairs}.",
                 -elo0
             ),
-            Some(Hypothesis::H0) if elo1 > 0.0 => format!(
+            Some(Hypothesis::H0) if elo1 > 0.0 && !is_behind => format!(
                 "{bot} is not {elo1} Elo stronger than {other}: the test accepted H0 after {pairs}."
             ),
             Some(Hypothesis::H0) => format!(

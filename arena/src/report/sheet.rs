@@ -41,6 +41,12 @@ impl Sheet {
         table.lines().map(|line| line.trim_end().to_owned()).collect()
     }
 
+    /// A cell's figure and what follows it in brackets, if anything does.
+    pub fn with_aside<'a>(&self, column: usize, cell: &'a str) -> Option<(&'a str, &'a str)> {
+        let bracket = cell.find(" (").filter(|_| !self.is_word(column))?;
+        Some((&cell[..bracket], &cell[bracket + 1..]))
+    }
+
     pub fn is_word(&self, column: usize) -> bool {
         self.words.contains(&column)
     }

@@ -72,11 +72,12 @@ impl Fixture {
         BySeat::from_fn(|seat| tournament.bots[self.bot(seat)].id)
     }
 
-    /// Each seat's `rng_seed`, in 31 bits.
+    /// Each seat's `rng_seed`, in 31 bits. In listed pairings, as in a course, all bots have the same
+    /// luck, so that two which play alike get the same results.
     pub fn rng_seeds(self, tournament: &Tournament) -> BySeat<u32> {
-        let ids = self.ids(tournament);
-        let numbers =
-            [tournament.rng_seed, ids.first.0, ids.second.0, self.repeat(tournament).into()];
+        let is_listed = matches!(tournament.design, Design::Listed(_));
+        let ids = self.ids(tournament).map(|BotId(id)| if is_listed { 0 } else { id });
+        let numbers = [tournament.rng_seed, ids.first, ids.second, self.repeat(tournament).into()];
         let opening = self.opening(tournament).to_string();
         let BotId(digest) =
             BotId::of([numbers.map(u64::to_le_bytes).as_flattened(), opening.as_bytes()]);

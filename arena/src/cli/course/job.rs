@@ -1,6 +1,6 @@
 //! The steps of a course from its downloads to its last game, which `run` and `autograde` share.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 use std::time::Duration;
@@ -12,7 +12,7 @@ use crate::cli::session::{self, Session};
 use crate::cli::solving;
 use crate::config::{self, BotOptions, Purpose, Settings};
 use crate::course::import::Download;
-use crate::course::{Class, Course, GradeSheet, Roster, Submission, Workshop, schedule};
+use crate::course::{Class, Course, GradeSheet, Intake, Roster, Submission, Workshop, schedule};
 use crate::input::{BadInput, TextFile};
 use crate::journal::{Header, Journal, Results};
 use crate::runner::Interrupt;
@@ -56,6 +56,8 @@ impl Job<'_> {
         downloads: Vec<Download>,
         is_dry: bool,
     ) -> anyhow::Result<()> {
+        let earlier = Class::read(self.folder)?;
+        earlier.iter().for_each(|class| class.remind(course));
         let roster = course
             .roster
             .as_deref()
@@ -78,7 +80,7 @@ impl Job<'_> {
             )
             .into());
         }
-        let (earlier, journal) = (Class::read(self.folder)?, Journal::open(self.folder)?);
+        let journal = Journal::open(self.folder)?;
         if earlier.is_none() && !journal.headers.is_empty() {
             return Err(BadInput::in_file(
                 self.folder,
@@ -148,44 +150,28 @@ impl Job<'_> {
         earlier: Option<&Class>,
         course: &Course,
     ) -> anyhow::Result<Vec<Submission>> {
-        let mut latest = BTreeMap::new();
-        for (at, download) in downloads.iter().enumerate() {
-            latest.extend(
-                download
-                    .parcels
-                    .iter()
-                    .enumerate()
-                    .map(|(parcel, sent)| (sent.submission.id.clone(), (at, parcel))),
+        for download in downloads.iter().filter(|download| !download.strays.is_empty()) {
+            let strays = text::list(&download.strays);
+            output::tell(format!("Ignored, being nobody's submission: {strays}."));
+        }
+        let earlier = earlier.map_or(&[][..], |class| &class.submissions);
+        let mut intake = Intake::new(downloads, earlier, &course.exclude);
+        let kept = std::mem::take(&mut intake.kept);
+        if intake.waiting().len() + kept.len() + workshop.field.bots.len() > MAX_BOTS {
+            let most = text::count(MAX_BOTS, "bot");
+            let cause = format!("a course takes at most {most}, the baselines included");
+            return Err(BadInput::new(cause).into());
+        }
+        let is_baseline = |id: &&String| workshop.field.bots.iter().any(|bot| bot.name == **id);
+        if let Some(name) = intake.waiting().find(is_baseline) {
+            let cause = format!(
+                "a submission and a baseline are both called `{name}`. Rename the baseline, as in \"staff-{name}={name}\"."
             );
-            if !download.strays.is_empty() {
-                output::tell(format!(
-                    "Ignored, being nobody's submission: {}.",
-                    text::list(&download.strays)
-                ));
-            }
+            return Err(BadInput::new(cause).into());
         }
-        latest.retain(|id, _| !course.exclude.contains(id));
-        if latest.len() + workshop.field.bots.len() > MAX_BOTS {
-            return Err(BadInput::new(format!(
-                "a course takes at most {}, the baselines included",
-                text::count(MAX_BOTS, "bot")
-            ))
-            .into());
-        }
-        if let Some(twin) = workshop.field.bots.iter().find(|bot| latest.contains_key(&bot.name)) {
-            return Err(BadInput::new(format!("a submission and a baseline are both called `{}`. Rename the baseline, as in \"staff-{0}={0}\".", twin.name)).into());
-        }
-        let mut submissions = prepare_all(workshop, downloads, latest.values().copied().collect())?;
-        let kept = earlier
-            .iter()
-            .flat_map(|class| &class.submissions)
-            .filter(|old| !latest.contains_key(&old.id) && !course.exclude.contains(&old.id));
-        let kept: Vec<Submission> = kept.cloned().collect();
         if !kept.is_empty() {
-            output::tell(format!(
-                "Kept from an earlier run: {}.",
-                text::list(kept.iter().map(|old| &old.id))
-            ));
+            let ids = text::list(kept.iter().map(|old| &old.id));
+            output::tell(format!("Kept from an earlier run, since nothing newer came: {ids}."));
         }
         let is_gone = |old: &&Submission| {
             old.bot.iter().filter_map(Bot::command).any(|command| !command.folder.is_dir())
@@ -197,6 +183,7 @@ impl Job<'_> {
             ))
             .into());
         }
+        let mut submissions = prepare_all(workshop, intake)?;
         submissions.extend(kept);
         submissions.sort_by(|a, b| a.id.cmp(&b.id));
         Ok(submissions)
@@ -258,20 +245,11 @@ impl Job<'_> {
     }
 }
 
-/// Builds and screens the chosen parcels of the downloads, as many at once as there are jobs.
-fn prepare_all(
-    workshop: &Workshop<'_>,
-    downloads: Vec<Download>,
-    chosen: Vec<(usize, usize)>,
-) -> anyhow::Result<Vec<Submission>> {
-    let (total, watch) = (chosen.len() as u64, Watch::default());
-    let queue = Mutex::new((downloads, chosen.into_iter()));
-    let next = || {
-        let (downloads, chosen) = &mut *queue.lock().ok().filter(|_| !watch.is_stopped())?;
-        chosen.next().map(|(at, parcel)| {
-            (downloads[at].parcels[parcel].submission.clone(), downloads[at].unpack(parcel))
-        })
-    };
+/// Builds and screens the new submissions, as many at once as there are jobs.
+fn prepare_all(workshop: &Workshop<'_>, intake: Intake) -> anyhow::Result<Vec<Submission>> {
+    let (total, watch) = (intake.waiting().len() as u64, Watch::default());
+    let intake = Mutex::new(intake);
+    let next = || intake.lock().ok().filter(|_| !watch.is_stopped())?.take();
     let job = |done: &std::sync::mpsc::Sender<_>| {
         let work = || {
             std::iter::from_fn(next).try_for_each(|(sent, files)| {

@@ -63,7 +63,13 @@ pub fn write_and_print(mut class: Class, folder: &Path) -> anyhow::Result<()> {
 /// Writes `upload.csv` if there is a sheet, and returns a line about it.
 fn fill_sheet(class: &Class, marks: &[Mark<'_>], folder: &Path) -> anyhow::Result<String> {
     let Some((path, column)) = &class.sheet else { return Ok(String::new()) };
-    let (filled, unmarked) = GradeSheet::read(path, column.as_deref())?.filled(|ids, group| {
+    let (sheet, most) = (GradeSheet::read(path, column.as_deref())?, class.scheme.most());
+    if let Some(theirs) = sheet.most.filter(|&theirs| theirs != most) {
+        output::tell(format!(
+            "Warning: the sheet is out of {theirs}, and the marks are out of {most}. They are not scaled."
+        ));
+    }
+    let (filled, unmarked) = sheet.filled(|ids, group| {
         let own = ids.iter().find_map(|id| marks.iter().find(|mark| mark.student.has_id(id)));
         let is_their_groups = |mark: &&Mark<'_>| is_same_group(&mark.student.person.name, group);
         marks.iter().find(is_their_groups).or(own).map(Mark::total)

@@ -9,6 +9,7 @@ use std::path::Path;
 pub use unpack::Files;
 
 use super::{Person, Submission};
+use crate::config::MANIFEST;
 use crate::input::BadInput;
 use archive::Archive;
 
@@ -32,6 +33,12 @@ pub struct Parcel {
 impl Download {
     pub fn open(path: &Path) -> Result<Self, BadInput> {
         let mut archive = Archive::open(path).map_err(|cause| BadInput::in_file(path, cause))?;
+        if archive.items.iter().any(|item| item.path == MANIFEST) {
+            let cause = format!(
+                "has a {MANIFEST}, so it is one bot. Name the folder that holds an entry for each student."
+            );
+            return Err(BadInput::in_file(path, cause));
+        }
         let (parcels, strays) = layouts::divide(&mut archive, path)?;
         if parcels.is_empty() {
             return Err(BadInput::in_file(

@@ -47,10 +47,22 @@ pub(super) fn write(
         );
         names.insert(name.to_lowercase());
     }
+    remove_pages_other_than(&names, &pages)?;
     if for_moodle.is_empty() {
         return Ok(());
     }
     Ok(write_zip(&folder.join("feedback.zip"), &for_moodle)?)
+}
+
+/// A page of somebody who is no longer in the class would go on showing an old mark.
+fn remove_pages_other_than(names: &BTreeSet<String>, pages: &Path) -> Result<(), FileError> {
+    for page in fs::read_dir(pages).into_iter().flatten().flatten() {
+        let name = page.file_name().to_string_lossy().to_lowercase();
+        if name.ends_with(".html") && !names.contains(&name) {
+            fs::remove_file(page.path()).map_err(FileError::of("remove", &page.path()))?;
+        }
+    }
+    Ok(())
 }
 
 /// The student's id, with a digest if it had to be changed or is taken.
