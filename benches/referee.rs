@@ -1,4 +1,5 @@
 //! What refereeing costs, beside a bare ping-pong over blocking pipes: `cargo bench --bench referee`.
+//! The argument `moves` or `sandbox` runs only that part.
 
 mod support;
 
@@ -25,6 +26,7 @@ fn main() {
         Some("floor") => be_floor(FLOOR_MOVES),
         Some("starts") => (0..STARTED_GAMES).for_each(|_| be_floor(2)),
         Some("stall") => be_stalling_bot(),
+        Some("moves") => per_move(folder().path()),
         Some("sandbox") => sandboxed_starts(folder().path()),
         _ => {
             let folder = folder();
@@ -70,9 +72,16 @@ fn be_stalling_bot() {
 }
 
 fn per_move(folder: &Path) {
-    let (mut floors, mut ours, mut ratios, mut gains) = (vec![], vec![], vec![], vec![]);
+    let [mut floors, mut ours, mut ratios, mut gains, mut floor_gains] = [(); 5].map(|()| vec![]);
     for repeat in 0..REPEATS {
-        let floor = 1e6 * measure(pinned(instant(folder, "floor"))).own_cpu / FLOOR_MOVES as f64;
+        let floor_on = |core| measure(pinned(instant(folder, "floor"), core));
+        let alone = floor_on(0);
+        let together = std::thread::scope(|scope| {
+            let other = scope.spawn(|| floor_on(1));
+            floor_on(0).wall.max(other.join().unwrap().wall)
+        });
+        floor_gains.push(2.0 * alone.wall / together);
+        let floor = 1e6 * alone.own_cpu / FLOOR_MOVES as f64;
         let run = |jobs: u32, out: &str| {
             arena(
                 folder,
@@ -81,7 +90,7 @@ fn per_move(folder: &Path) {
                 ),
             )
         };
-        let one = measure(pinned(run(1, "one")));
+        let one = measure(pinned(run(1, "one"), 0));
         let moves: usize = records(&folder.join(format!("one{repeat}")))
             .iter()
             .map(|game| game["wall_us"].as_array().unwrap().len())
@@ -97,13 +106,17 @@ fn per_move(folder: &Path) {
         median(ours),
         median(ratios)
     );
-    println!("two jobs give {:.2} times the games of one", median(gains));
+    println!(
+        "two jobs give {:.2} times the games of one; two floors, {:.2}",
+        median(gains),
+        median(floor_gains)
+    );
 }
 
 /// The floor is a plain spawn of the same two bots. One that litters needs a new sandbox each time.
 fn sandboxed_starts(folder: &Path) {
     let per_game = |command: &dyn Fn() -> Command| {
-        let walls = (0..REPEATS).map(|_| measure(pinned(command())).wall);
+        let walls = (0..REPEATS).map(|_| measure(pinned(command(), 0)).wall);
         1000.0 * median(walls.collect()) / STARTED_GAMES as f64
     };
     let run = |bots: &str, flags: &str| {

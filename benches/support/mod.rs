@@ -9,6 +9,7 @@ use std::process::{Command, Stdio};
 use std::time::Instant;
 
 use rustix::process::{Pid, WaitId, WaitIdOptions};
+use rustix::thread::CpuSet;
 
 pub const ARENA: &str = env!("CARGO_BIN_EXE_arena");
 
@@ -35,10 +36,12 @@ pub fn arena(folder: &Path, arguments: &str) -> Command {
     command
 }
 
-/// Keeps a program and its children on the core that we are on.
-pub fn pinned(mut command: Command) -> Command {
-    let mut core = rustix::thread::CpuSet::new();
-    core.set(rustix::thread::sched_getcpu());
+/// Keeps a program and its children on one of the cores that we may use, counted from 0.
+pub fn pinned(mut command: Command, place: usize) -> Command {
+    let (allowed, mut core) = (rustix::thread::sched_getaffinity(None).unwrap(), CpuSet::new());
+    core.set(
+        (0..CpuSet::MAX_CPU).filter(|&cpu| allowed.is_set(cpu)).nth(place).expect("two cores"),
+    );
     // SAFETY: the closure makes one system call.
     unsafe { command.pre_exec(move || Ok(rustix::thread::sched_setaffinity(None, &core)?)) };
     command

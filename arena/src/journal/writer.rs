@@ -13,7 +13,7 @@ use super::{FILE_NAME, Header, JournalError, Record};
 use crate::files::FileError;
 use crate::input::BadInput;
 
-/// A kill loses no finished game. A power cut loses those of about this long.
+/// A kill loses no game that is written. A power cut loses those of about this long.
 const SYNC_PERIOD: Duration = Duration::from_secs(1);
 
 pub struct Journal {

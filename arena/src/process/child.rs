@@ -1,11 +1,12 @@
 //! One running program, as the arena sees it. Dropping it kills the program's whole tree.
 
-use std::io::{ErrorKind, PipeWriter, Write};
+use std::io::PipeWriter;
 use std::pin::Pin;
 use std::task::{Context, Poll};
 use std::time::Duration;
 
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
+use rustix::io::Errno;
 use rustix::process::{Pid, Signal, kill_process, kill_process_group};
 use tokio::io::{AsyncRead, ReadBuf};
 use tokio::net::unix::pipe::Receiver;
@@ -66,10 +67,10 @@ impl Child {
     /// Writes as much of the outbox as the pipe will take. It never waits.
     pub fn flush(&mut self) -> Result<(), Closed> {
         while !self.outbox.is_empty() {
-            match self.stdin.as_ref().ok_or(Closed::Stdin)?.write(&self.outbox) {
+            match rustix::io::write(self.stdin.as_ref().ok_or(Closed::Stdin)?, &self.outbox) {
                 Ok(written) => drop(self.outbox.drain(..written)),
-                Err(error) if error.kind() == ErrorKind::WouldBlock => break,
-                Err(error) if error.kind() == ErrorKind::Interrupted => {}
+                Err(Errno::AGAIN) => break,
+                Err(Errno::INTR) => {}
                 Err(_) => return Err(Closed::Stdin),
             }
         }

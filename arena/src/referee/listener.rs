@@ -114,7 +114,9 @@ impl Listener {
                 format!("It printed over {} MB for one request.", MAX_CHATTER / 1_000_000);
             return Some(Heard::Fault(Fault::new(Reason::BadMessage, message)));
         }
-        let text = String::from_utf8_lossy(bytes);
+        // The check alone is much the quicker.
+        let text =
+            str::from_utf8(bytes).map_or_else(|_| String::from_utf8_lossy(bytes), Cow::Borrowed);
         let line = text.trim_start_matches('\u{feff}').trim();
         match understand(self, line) {
             Translated::Heard(heard) => {

@@ -12,9 +12,10 @@ mod pool;
 mod resume;
 mod slot;
 mod sparring;
+mod wire;
 
 use std::sync::Mutex;
-use std::sync::mpsc::{RecvTimeoutError, sync_channel};
+use std::sync::mpsc::{RecvTimeoutError, TryRecvError, sync_channel};
 use std::thread;
 use std::time::Duration;
 
@@ -30,6 +31,9 @@ use crate::schedule::Fixture;
 
 /// How often the dispatcher wakes when no game ends.
 const HEARTBEAT: Duration = Duration::from_millis(50);
+
+/// How long it rests when no game is waiting, so that quick games do not each have to wake it.
+const REST: Duration = Duration::from_millis(5);
 
 #[derive(Debug, thiserror::Error)]
 pub enum RunError {
@@ -69,7 +73,13 @@ pub fn play(
         }
         drop(report);
         loop {
-            let game = match finished.recv_timeout(HEARTBEAT) {
+            let waiting = finished.try_recv().or_else(|cause| {
+                if cause == TryRecvError::Empty {
+                    thread::sleep(REST);
+                }
+                finished.recv_timeout(HEARTBEAT)
+            });
+            let game = match waiting {
                 Ok(game) => Some(game?),
                 Err(RecvTimeoutError::Timeout) => None,
                 Err(RecvTimeoutError::Disconnected) => return Ok(()),

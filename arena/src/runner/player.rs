@@ -4,10 +4,10 @@ use std::time::Duration;
 
 use kalah::game::Game;
 use kalah::protocol::ToBot;
-use serde_json::json;
 use tokio::time::Instant;
 
 use super::field::{Direction, Entrant, Field};
+use super::wire;
 use crate::foreign::{self, Adapter};
 use crate::process::{Child, MAX_LINE};
 use crate::referee::{Fault, Heard, Listener, Reason};
@@ -49,11 +49,10 @@ impl<'a> Player<'a> {
             (Some(adapter), ToBot::Start(start)) => adapter.start(start, out),
             (Some(adapter), ToBot::YourMove(request)) => adapter.request(request, game, out),
             (Some(adapter), _) => adapter.end(game, out),
-            (None, _) if self.field.adds_novelties => out.extend(with_novelties(message).bytes()),
-            (None, _) => {
-                serde_json::to_writer(&mut *out, message).expect("a message is plain data");
-                out.push(b'\n');
+            (None, _) if self.field.adds_novelties => {
+                out.extend(wire::with_novelties(message).bytes())
             }
+            (None, _) => wire::write(message, out),
         }
         self.tap_sent(&self.sent);
         self.child.outbox.extend_from_slice(&self.sent);
@@ -139,14 +138,4 @@ impl Drop for Player<'_> {
         let mut conduct = self.entrant.conduct();
         conduct.peak_memory = conduct.peak_memory.max(self.child.usage.peak_memory);
     }
-}
-
-/// The message as a later arena might send it: with a new field, and after a message of a new type.
-fn with_novelties(message: &ToBot) -> String {
-    let line = serde_json::to_string(message).expect("a message is plain data");
-    let novelty = json!({ "weather": "fair", "history": [1, { "pit": 2.5 }, null], "note": "a \"quoted\" text" });
-    format!(
-        "{{\"type\":\"news\",\"news\":{novelty}}}\n{},\"extra\":{novelty}}}\n",
-        &line[..line.len() - 1]
-    )
 }

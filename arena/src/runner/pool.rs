@@ -53,10 +53,15 @@ impl<'a> Pool<'a> {
 
     /// Keeps the idle processes off the core for the game that is about to begin.
     pub fn freeze_idle(&mut self) {
-        self.idle.iter_mut().for_each(|player| player.child.set_frozen(true));
+        for player in &mut self.idle {
+            // A closed pipe shows at its next game.
+            player.child.flush().ok();
+            player.child.set_frozen(true);
+        }
     }
 
-    /// Takes back the processes of a game that is over.
+    /// Takes back the processes of a game that is over. Their outboxes are sent when the next game
+    /// begins, so one that plays on is woken once for both the end and the start.
     pub async fn release(&mut self, players: impl Iterator<Item = Player<'a>>) {
         let mut leaving = Vec::new();
         for mut player in players {

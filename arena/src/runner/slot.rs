@@ -139,7 +139,7 @@ impl<'a> Slot<'a> {
                 &ToBot::End(End::new(outcome, record.reason().name(), &game.position(seat))),
                 &game,
             );
-            player.child.flush().is_ok().then_some(player)
+            Some(player)
         });
         self.pool.release(told).await;
         Ok(Some(record))
