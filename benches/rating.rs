@@ -17,7 +17,7 @@ fn main() {
     let path = |name: &str| folder.path().join(name);
     fs::write(path("commands"), "readpgn games.pgn\nelo\nmm 1 1\ncovariance\nratings\nx\nx\n")
         .unwrap();
-    for (bots, games) in [(100, 100_000), (1_000, 1_000_000)] {
+    for (bots, games, repeats) in [(100, 100_000, 15), (1_000, 1_000_000, 3)] {
         let (csv, pgn) = random_games(bots, games);
         fs::write(path("games.csv"), csv).and_then(|()| fs::write(path("games.pgn"), pgn)).unwrap();
         let repeat = |_| {
@@ -29,7 +29,7 @@ fn main() {
                 .stderr(Stdio::null());
             (measure(theirs).own_cpu, measure(arena(folder.path(), "rate games.csv")).own_cpu)
         };
-        let (theirs, ours): (Vec<f64>, Vec<f64>) = (0..3).map(repeat).unzip();
+        let (theirs, ours): (Vec<f64>, Vec<f64>) = (0..repeats).map(repeat).unzip();
         let (theirs, ours) = (median(theirs), median(ours));
         println!(
             "{bots} bots, {games} games: BayesElo {theirs:.3} s of CPU, arena {ours:.3} s, {:.1} times faster",

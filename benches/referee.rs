@@ -72,7 +72,8 @@ fn be_stalling_bot() {
 }
 
 fn per_move(folder: &Path) {
-    let [mut floors, mut ours, mut ratios, mut gains, mut floor_gains] = [(); 5].map(|()| vec![]);
+    let [mut floors, mut ours, mut ratios, mut in_play, mut gains, mut floor_gains] =
+        [(); 6].map(|()| vec![]);
     for repeat in 0..REPEATS {
         let floor_on = |core| measure(pinned(instant(folder, "floor"), core));
         let alone = floor_on(0);
@@ -98,13 +99,16 @@ fn per_move(folder: &Path) {
         floors.push(floor);
         ours.push(1e6 * one.own_cpu / moves as f64);
         ratios.push(ours[repeat] / floor);
+        let report = measure(pinned(arena(folder, &format!("report one{repeat}")), 0));
+        in_play.push(ratios[repeat] * (1.0 - report.own_cpu / one.own_cpu));
         gains.push(one.wall / measure(run(2, "two")).wall);
     }
     println!(
-        "CPU per move: floor {:.2} µs, arena {:.2} µs, ratio {:.2}",
+        "CPU per move: floor {:.2} µs, arena {:.2} µs, ratio {:.2}; {:.2} without the closing report",
         median(floors),
         median(ours),
-        median(ratios)
+        median(ratios),
+        median(in_play)
     );
     println!(
         "two jobs give {:.2} times the games of one; two floors, {:.2}",
