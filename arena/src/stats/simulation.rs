@@ -1,6 +1,7 @@
 //! Seeded simulations that measure whether intervals and tests keep their promises.
 //!
-//! `ARENA_TRIALS=4000 cargo test --release simulation -- --nocapture` prints the full figures.
+//! `ARENA_TRIALS=4000 cargo test --release --bin arena simulation -- --nocapture` prints the
+//! full figures.
 
 use kalah::game::BySeat;
 use kalah::protocol::Outcome;
