@@ -53,7 +53,9 @@ pub(super) fn resolve(
         }
         OpeningSource::Balanced => {
             let cause = "balanced openings come with the arena for kalah and bantumi on 6x4. `arena openings` makes a file of them for other games.";
-            let mut list = balanced(setup).ok_or_else(|| settings.refuse("openings", cause))?;
+            let text = balanced(setup).ok_or_else(|| settings.refuse("openings", cause))?;
+            let mut list =
+                parse(&TextFile { path: "balanced".into(), text: text.to_owned() }, setup)?;
             list.shuffle(&mut ChaCha8Rng::seed_from_u64(rng_seed));
             with_earlier(&source, list)
         }
@@ -105,15 +107,14 @@ pub fn first_turns(setup: Setup, most: u32, rng_seed: u64) -> Openings {
     Openings { source: OpeningSource::Random(1), list }
 }
 
-/// The openings that `arena openings` has proved for this game, if any.
-fn balanced(setup: Setup) -> Option<Vec<Moves>> {
-    let text = match setup.rules {
-        _ if setup.board != Board::default() || setup.pie => return None,
-        Rules::Kalah => include_str!("../../data/balanced-kalah.txt"),
-        Rules::Bantumi => include_str!("../../data/balanced-bantumi.txt"),
-        _ => return None,
-    };
-    parse(&TextFile { path: "balanced".into(), text: text.to_owned() }, setup).ok()
+/// The file of openings that `arena openings` has proved for this game, if there is one.
+fn balanced(setup: Setup) -> Option<&'static str> {
+    match setup.rules {
+        _ if setup.board != Board::default() || setup.pie => None,
+        Rules::Kalah => Some(include_str!("../../data/balanced-kalah.txt")),
+        Rules::Bantumi => Some(include_str!("../../data/balanced-bantumi.txt")),
+        _ => None,
+    }
 }
 
 /// Keeps the first opening that leads to each position.

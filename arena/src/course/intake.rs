@@ -25,24 +25,30 @@ impl Intake {
         let history = |old: &Submission| (old.id.clone(), (old.hash.clone(), old.replaces.clone()));
         let mut histories: BTreeMap<String, (String, BTreeSet<String>)> =
             kept.iter().map(history).collect();
-        let mut waiting = BTreeMap::new();
+        let (mut waiting, count) = (BTreeMap::new(), downloads.len());
         for (at, download) in downloads.iter_mut().enumerate() {
             let known: Vec<String> = histories.keys().cloned().collect();
             for parcel in 0..download.parcels.len() {
-                let hash =
-                    download.unpack(parcel).map(|files| files.hashes().0).unwrap_or_default();
                 let sent = &mut download.parcels[parcel].submission;
                 spell_as_before(sent, &known);
                 if !is_wanted(&sent.id) {
                     continue;
                 }
+                let id = sent.id.clone();
+                // Work that can neither replace nor be replaced here need not be unpacked yet.
+                if at + 1 == count && !histories.contains_key(&id) {
+                    waiting.insert(id, (at, parcel));
+                    continue;
+                }
+                let hash =
+                    download.unpack(parcel).map(|files| files.hashes().0).unwrap_or_default();
                 let (latest, replaced) =
-                    histories.entry(sent.id.clone()).or_insert((hash.clone(), BTreeSet::new()));
+                    histories.entry(id.clone()).or_insert((hash.clone(), BTreeSet::new()));
                 if !replaced.contains(&hash) {
                     let before = std::mem::replace(latest, hash);
                     replaced.extend((before != *latest).then_some(before));
-                    sent.replaces = replaced.clone();
-                    waiting.insert(sent.id.clone(), (at, parcel));
+                    download.parcels[parcel].submission.replaces = replaced.clone();
+                    waiting.insert(id, (at, parcel));
                 }
             }
         }
