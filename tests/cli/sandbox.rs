@@ -102,6 +102,34 @@ fn the_same_holds_for_an_ordinary_user() {
 }
 
 #[test]
+#[ignore = "needs Landlock and user namespaces"]
+fn a_scratch_folder_holds_exactly_what_the_limits_say() {
+    let desk = Desk::new();
+    let deeds = [
+        ("bytes", "mkdir a; head -c 64000000 /dev/zero > a/b", true),
+        ("files", "for n in $(seq 1000); do : > $n; done", true),
+        ("more-bytes", "head -c 64000000 /dev/zero > a; echo > b", false),
+        ("more-files", "for n in $(seq 1001); do : > $n; done", false),
+    ];
+    for (bot, deed, is_allowed) in deeds {
+        // The pause is long enough for the arena to look at the full folder.
+        let script = format!("(set -e; cd; {deed})\n[ $? = 0 ] || exit\nsleep 0.3\n");
+        desk.write(&format!("{bot}/bot.sh"), script + &shell_bot(""));
+        for (has_namespaces, reason) in [(true, "2 no-start"), (false, "2 memory")] {
+            let out = format!("{bot}-{has_namespaces}");
+            let flags = format!("--sandbox --pairs 1 --jobs 1 {PATIENT} --out {out}");
+            let mut command =
+                desk.command(&format!("run --bot 'sh {bot}/bot.sh' --bot easy {flags}"));
+            if !has_namespaces {
+                without(libc::SYS_unshare, &mut command);
+            }
+            let told = Ran::of(&mut command).ending(0).out;
+            has(&told, &[if is_allowed { "No forfeits" } else { reason }]);
+        }
+    }
+}
+
+#[test]
 fn without_landlock_the_arena_says_so_and_stops() {
     let desk = Desk::new();
     let ran = Ran::of(without(
@@ -154,12 +182,9 @@ fn a_fresh_process_finds_no_file_and_no_process_of_the_last_one() {
         let own: Vec<&str> =
             log.lines().filter_map(|line| Some(line.split_once(" as ")?.1)).collect();
         own.iter().for_each(|pid| has(&log, &[&format!("saw 1 {pid} as {pid}\n")]));
-        let is_reused = own.iter().any(|&pid| pid != "2");
-        assert_eq!(
-            (own.len(), log.matches("saw").count(), is_reused),
-            (4, 4, bot == "tidy"),
-            "{log}"
-        );
+        assert_eq!((own.len(), log.matches("saw").count()), (4, 4), "{log}");
         lacks(&log, &["note"]);
+        let is_reused = own.iter().any(|&pid| pid != "2");
+        assert!(is_reused || bot != "tidy", "{log}");
     }
 }

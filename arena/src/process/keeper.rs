@@ -20,7 +20,7 @@ use signal_hook::consts::{SIGCHLD, SIGHUP, SIGINT, SIGTERM};
 use super::order::{Exit, Family, News};
 use super::relay::Relay;
 use super::system::{self, Enclosure};
-use super::{Order, descendants, descriptors, program, sandbox};
+use super::{Order, descendants, descriptors, program, scratch};
 
 /// Forks a keeper for each socket that arrives on stdin, until the arena is gone.
 #[allow(unsafe_code, reason = "fork has no safe form")]
@@ -47,7 +47,7 @@ pub fn serve() -> io::Result<()> {
         }
     }
     descendants::end();
-    sandbox::remove_scratch(&scratch_root);
+    scratch::remove(&scratch_root);
     Ok(())
 }
 
@@ -63,7 +63,7 @@ fn keep(socket: &UnixStream, scratch: &Path) {
         News::Broken(error.to_string()).tell(socket);
     }
     descendants::end();
-    sandbox::remove_scratch(scratch);
+    scratch::remove(scratch);
 }
 
 fn follow_orders(socket: &UnixStream, scratch: &Path) -> io::Result<()> {

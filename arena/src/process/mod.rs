@@ -20,6 +20,7 @@ mod log;
 mod order;
 mod program;
 mod relay;
+mod scratch;
 mod stopwatch;
 mod usage;
 

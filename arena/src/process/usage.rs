@@ -1,14 +1,13 @@
 //! What a program's whole tree of processes uses, and the limits on it.
 
 use std::fmt;
-use std::path::Path;
 use std::time::Duration;
 
 use bytesize::ByteSize;
 use rustc_hash::FxHashMap;
 
 use super::order::Family;
-use super::{sandbox, system};
+use super::{scratch, system};
 use crate::tournament::Memory;
 
 pub(super) const MAX_PROCESSES: usize = 64;
@@ -71,7 +70,9 @@ impl Usage {
                 Err(Excess::Processes)
             }
             Some(limit) if *used > limit.0 => Err(Excess::Memory { used: *used, limit }),
-            _ if self.family.scratch.as_deref().is_some_and(is_overfull) => Err(Excess::Scratch),
+            _ if self.family.scratch.as_deref().is_some_and(scratch::is_overfull) => {
+                Err(Excess::Scratch)
+            }
             _ => Ok(()),
         }
     }
@@ -90,24 +91,6 @@ impl Usage {
     }
 }
 
-fn is_overfull(scratch: &Path) -> bool {
-    let entries = walkdir::WalkDir::new(scratch).into_iter().take(sandbox::SCRATCH_FILES + 1);
-    // A folder that the program has made unreadable could hide anything.
-    let size = |entry: Result<walkdir::DirEntry, walkdir::Error>| match entry
-        .and_then(|entry| entry.metadata())
-    {
-        Ok(metadata) => metadata.len(),
-        Err(error)
-            if error.io_error().is_some_and(|e| e.kind() == std::io::ErrorKind::NotFound) =>
-        {
-            0
-        }
-        Err(_) => sandbox::SCRATCH_BYTES,
-    };
-    let sizes: Vec<u64> = entries.map(size).collect();
-    sizes.len() > sandbox::SCRATCH_FILES || sizes.iter().sum::<u64>() > sandbox::SCRATCH_BYTES
-}
-
 impl fmt::Display for Excess {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let size = |bytes| ByteSize(bytes).display().si();
@@ -116,7 +99,7 @@ impl fmt::Display for Excess {
                 write!(f, "It used {} of memory, and the limit is {limit}.", size(used))
             }
             Self::Scratch => {
-                let (bytes, files) = (size(sandbox::SCRATCH_BYTES), sandbox::SCRATCH_FILES);
+                let (bytes, files) = (size(scratch::MAX_BYTES), scratch::MAX_FILES);
                 write!(f, "Its scratch folder passed the limit of {bytes} or {files} files.")
             }
             Self::Processes => {

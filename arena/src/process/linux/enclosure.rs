@@ -11,7 +11,8 @@ use rustix::thread::{CapabilitySet, CapabilitySets};
 
 use super::namespaces::Namespaces;
 use super::{landlock_rules, seccomp};
-use crate::process::sandbox::{Confinement, SCRATCH_BYTES};
+use crate::process::sandbox::Confinement;
+use crate::process::scratch;
 use crate::process::usage::MAX_THREADS;
 
 const MAX_OPEN_FILES: u64 = 256;
@@ -50,7 +51,7 @@ impl Enclosure {
         }
         rustix::thread::set_no_new_privs(true)?;
         landlock_rules::enforce(&self.ruleset).map_err(in_layer("Landlock"))?;
-        limit(Resource::Fsize, SCRATCH_BYTES)?;
+        limit(Resource::Fsize, scratch::MAX_BYTES)?;
         limit(Resource::Nofile, MAX_OPEN_FILES)?;
         let none = CapabilitySet::empty();
         let capabilities = CapabilitySets { effective: none, permitted: none, inheritable: none };

@@ -12,7 +12,7 @@ use rustix::net::{AddressFamily, SocketType};
 use rustix::process::{Pid, getgid, getuid};
 use rustix::thread::{LinkNameSpaceType, UnshareFlags, move_into_link_name_space, unshare_unsafe};
 
-use crate::process::sandbox::{SCRATCH_BYTES, SCRATCH_FILES};
+use crate::process::scratch;
 
 pub(super) struct Namespaces {
     /// Their process 1. The kernel kills every process in there when this one dies.
@@ -33,8 +33,9 @@ impl Namespaces {
         if loopback {
             create_network()?;
         }
-        let size =
-            CString::new(format!("size={SCRATCH_BYTES},nr_inodes={SCRATCH_FILES},mode=700"))?;
+        // The folder itself takes an inode.
+        let (bytes, inodes) = (scratch::MAX_BYTES, scratch::MAX_FILES + 1);
+        let size = CString::new(format!("size={bytes},nr_inodes={inodes},mode=700"))?;
         let flags = MountFlags::NOSUID | MountFlags::NODEV;
         mount::mount("scratch", scratch, "tmpfs", flags, size.as_c_str())?;
 

@@ -4,8 +4,6 @@ mod installation;
 mod view;
 
 use std::ffi::OsString;
-use std::fs::{self, Permissions};
-use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
@@ -15,10 +13,6 @@ pub use view::Sandbox;
 
 use super::{Order, ProcessError, run_batch, system};
 use crate::tournament::{Command, Layers};
-
-/// The size of the scratch folder, and of any one file that a program writes.
-pub(super) const SCRATCH_BYTES: u64 = 64_000_000;
-pub(super) const SCRATCH_FILES: usize = 1_000;
 
 /// One program's sandbox.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -62,22 +56,4 @@ pub(super) fn environment(scratch: &Path) -> Vec<(&'static str, OsString)> {
         vec![("HOME", scratch.into()), ("TMPDIR", scratch.into()), ("LANG", "C.UTF-8".into())];
     environment.extend(installation::variables());
     environment
-}
-
-/// Deletes a scratch folder, even one with folders that the program made unreadable.
-pub(super) fn remove_scratch(scratch: &Path) {
-    system::unmount(scratch);
-    if fs::remove_dir_all(scratch)
-        .is_err_and(|error| error.kind() == std::io::ErrorKind::PermissionDenied)
-    {
-        let mut folders = vec![scratch.to_owned()];
-        while let Some(folder) = folders.pop() {
-            fs::set_permissions(&folder, Permissions::from_mode(0o700)).ok();
-            let entries = fs::read_dir(folder).into_iter().flatten().flatten();
-            folders.extend(
-                entries.filter(|e| e.file_type().is_ok_and(|kind| kind.is_dir())).map(|e| e.path()),
-            );
-        }
-        fs::remove_dir_all(scratch).ok();
-    }
 }
