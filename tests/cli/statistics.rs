@@ -150,7 +150,9 @@ fn a_sequential_test_stops_at_the_same_pair_whatever_the_jobs_and_stays_stopped(
     );
     has(&desk.ok(&format!("match easy search:3 --sprt {PATIENT}")).out, &["easy is weaker than"]);
     has(&desk.refused("match easy normal --sprt --alpha 0"), &["alpha"]);
-    has(&desk.refused("match easy normal --sprt=20,0"), &["below its second"]);
+    for bounds in ["--sprt=20,0", "--sprt 20,0", "--sprt -5,-10"] {
+        has(&desk.refused(&format!("match {bounds} easy normal")), &["below its second"]);
+    }
 }
 
 #[test]

@@ -1,5 +1,7 @@
 //! `arena match`
 
+use std::ffi::OsString;
+
 use clap::Args;
 
 use super::flags::TournamentFlags;
@@ -43,6 +45,20 @@ fn bounds(text: &str) -> Result<(f64, f64), &'static str> {
         .split_once(',')
         .and_then(|(elo0, elo1)| Some((elo0.trim().parse().ok()?, elo1.trim().parse().ok()?)));
     bounds.ok_or("write two numbers, as in --sprt=0,20")
+}
+
+/// Reads `--sprt -10,0` as `--sprt=-10,0`. The parser cannot, since a bot may follow a bare `--sprt`.
+pub fn with_bounds_attached(words: impl Iterator<Item = OsString>) -> Vec<OsString> {
+    let mut attached: Vec<OsString> = Vec::new();
+    for word in words {
+        match (attached.last_mut(), word.to_str()) {
+            (Some(flag), Some(text)) if flag == "--sprt" && bounds(text).is_ok() => {
+                flag.push(format!("={text}"));
+            }
+            _ => attached.push(word),
+        }
+    }
+    attached
 }
 
 impl Match {

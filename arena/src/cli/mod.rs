@@ -79,7 +79,8 @@ enum Command {
 }
 
 pub fn main() -> ExitCode {
-    exit::status_of(match Cli::parse().command {
+    let words = matches::with_bounds_attached(std::env::args_os());
+    exit::status_of(match Cli::parse_from(words).command {
         Command::Run(command) => command.run(),
         Command::Match(command) => command.run(),
         Command::Advantage(command) => command.run(),
