@@ -69,12 +69,23 @@ fn turn(tile: Tile) -> Tile {
 }
 
 #[cfg(not(target_arch = "x86_64"))]
-fn turn(tile: Tile) -> Tile {
+use turn_portably as turn;
+
+#[cfg(any(test, not(target_arch = "x86_64")))]
+fn turn_portably(tile: Tile) -> Tile {
     std::array::from_fn(|x| std::array::from_fn(|y| tile[y][x]))
 }
 
 #[cfg(test)]
 mod tests {
+    #[test]
+    fn the_portable_turn_moves_every_byte_to_its_mirror_place() {
+        let tile = |byte: fn(usize, usize) -> usize| {
+            std::array::from_fn(|y| std::array::from_fn(|x| byte(x, y) as u8))
+        };
+        assert_eq!(super::turn_portably(tile(|x, y| 16 * y + x)), tile(|x, y| 16 * x + y));
+    }
+
     #[test]
     fn matrices_of_every_shape_are_transposed() {
         for (width, height) in [(1, 5), (16, 16), (21, 6), (17, 300), (131, 143)] {
