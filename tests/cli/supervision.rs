@@ -188,3 +188,15 @@ fn a_shortage_of_descriptors_is_the_arenas_failure_and_no_forfeit() {
     has(&ran.err, &["--jobs"]);
     assert!(desk.records("r").iter().all(|record| record.get("forfeits").is_none()));
 }
+
+#[test]
+fn an_interrupt_is_heard_though_no_bot_is_ever_waited_for() {
+    let desk = Desk::new();
+    let run = format!(
+        "run --bot a=./misfit --bot b=./misfit --openings start --pairs 1000000 {PATIENT} --out r"
+    );
+    let arena = desk.command(&run).spawn().unwrap();
+    wait_until(|| desk.path("r/games.jsonl").metadata().is_ok_and(|file| file.len() > 500_000));
+    signal(&arena, Signal::INT);
+    has(&Ran::after(arena).ending(130).out, &["partial"]);
+}

@@ -91,6 +91,14 @@ impl Child {
         })
     }
 
+    /// Takes what is waiting on stdout, and says whether there was any. It never waits.
+    pub fn collect_stdout(&mut self) -> bool {
+        let read = || rustix::io::read(&self.stdout, self.lines.room()).ok();
+        let count = self.outbox.is_empty().then(read).flatten().unwrap_or(0);
+        self.lines.filled(count);
+        count > 0
+    }
+
     /// Is ready once more has come on stdout or stderr. While the outbox is stuck, stdout is left
     /// unread: a program that does not read its request cannot answer it.
     pub fn poll_output(&mut self, context: &mut Context<'_>) -> Poll<Result<(), Closed>> {

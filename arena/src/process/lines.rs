@@ -15,7 +15,7 @@ pub struct Lines {
 impl Lines {
     /// The next whole line, without its line break.
     pub fn next_line(&mut self) -> Option<&[u8]> {
-        let found = self.buffer[self.searched..self.end].iter().position(|&byte| byte == b'\n');
+        let found = memchr::memchr(b'\n', &self.buffer[self.searched..self.end]);
         let Some(length) = found else {
             self.searched = self.end;
             return None;

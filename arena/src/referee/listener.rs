@@ -86,7 +86,10 @@ impl Listener {
 
     /// Takes one line, without its line break.
     pub fn hear(&mut self, bytes: &[u8]) -> Option<Heard> {
-        self.hear_with(bytes, Self::understand)
+        match self.id.and_then(|id| plain_move(bytes, id)) {
+            Some(pit) if self.chatter == 0 => Some(Heard::Move(pit.into())),
+            _ => self.hear_with(bytes, Self::understand),
+        }
     }
 
     /// Takes one line in another protocol.
@@ -256,17 +259,33 @@ impl Listener {
     }
 
     fn right_form(&self) -> String {
-        self.id.map_or(r#"{"type":"ready"}"#.to_owned(), |id| {
-            format!(r#"{{"type":"move","id":{id},"pit":4}}"#)
-        })
+        self.id.map_or(r#"{"type":"ready"}"#.to_owned(), |id| plain_line(id, 4))
     }
 
-    pub(super) fn last_line(&self) -> &str {
-        &self.line
+    /// The line that gave `choice`. A plain one is not kept, since it can be written again.
+    pub(super) fn line_of(&self, choice: Move) -> String {
+        match self.id.zip(choice.pit()) {
+            Some((id, pit)) if self.chatter == 0 => plain_line(id, pit.number()),
+            _ => self.line.clone(),
+        }
     }
 
     pub(super) fn into_note(self) -> Option<Note> {
         self.note
+    }
+}
+
+fn plain_line(id: u64, pit: u8) -> String {
+    format!(r#"{{"type":"move","id":{id},"pit":{pit}}}"#)
+}
+
+/// The pit of a [`plain_line`], read without a parser, which would be a tenth of a move's cost.
+fn plain_move(line: &[u8], id: u64) -> Option<Pit> {
+    let line = line.strip_prefix(br#"{"type":"move","id":"#)?;
+    let line = line.strip_prefix(itoa::Buffer::new().format(id).as_bytes())?;
+    match line.strip_prefix(br#","pit":"#)? {
+        [digit @ b'1'..=b'9', b'}'] => Pit::new(digit - b'0'),
+        _ => None,
     }
 }
 

@@ -113,15 +113,16 @@ impl Referee {
     ) -> Result<(), Stop> {
         let allowance = self.clocks[seat].allowance();
         let timing = self.clocks[seat].charge(spent, self.starvation);
-        let (choice, line) = match (heard, timing) {
+        let choice = match (heard, timing) {
             (None | Some(Heard::Ready), _) => return Err(Stop::Fault(listener.silence(allowance))),
             (_, Timing::Late) => return Err(Stop::Fault(Fault::late(spent.wall, allowance))),
             (Some(Heard::Fault(fault)), _) => return Err(Stop::Fault(fault)),
             (_, Timing::Starved) => return Err(Stop::Starved),
-            (Some(Heard::Move(choice)), Timing::InTime) => (choice, listener.last_line()),
+            (Some(Heard::Move(choice)), Timing::InTime) => choice,
         };
         let at = self.game.moves().len();
-        self.play(seat, choice).map_err(|fault| Stop::Fault(fault.quoting(line)))?;
+        self.play(seat, choice)
+            .map_err(|fault| Stop::Fault(fault.quoting(&listener.line_of(choice))))?;
         self.wall_us.push(spent.wall.as_micros() as u64);
         self.notes.extend(listener.into_note().map(|note| Note { at, ..note }));
         Ok(())

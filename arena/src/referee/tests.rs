@@ -138,3 +138,17 @@ fn requests_tell_of_new_moves_and_of_the_pie() {
     answer(&mut referee, &[r#"{"type":"swap","id":5}"#], ms(1, 0)).unwrap();
     assert_eq!(told(referee.request(Seat::First, 3)), (vec![1], false, true));
 }
+
+#[test]
+fn a_plain_line_is_ruled_as_it_would_be_after_other_lines() {
+    for id in ["5", "05", "4", "55", ""] {
+        for pit in ["0", "1", "4", "04", "7", "9", "10", "4.0", "4,\"depth\":2", ""] {
+            let line = format!(r#"{{"type":"move","id":{id},"pit":{pit}}}"#);
+            let [alone, later] = [&[&*line][..], &["", &line]].map(|lines| {
+                let mut referee = usual();
+                (answer(&mut referee, lines, ms(1, 0)), referee.game, referee.notes)
+            });
+            assert_eq!(alone, later, "{line}");
+        }
+    }
+}

@@ -58,9 +58,9 @@ fn is_default<T: Default + PartialEq>(value: &T) -> bool {
 
 /// The holes in the order of sowing: south's row from its far end, its store, then north's.
 fn as_ring<S: serde::Serializer>(board: &Position, serializer: S) -> Result<S::Ok, S::Error> {
-    let side = |row: &[u16], store| row.iter().rev().copied().chain([store]).collect::<Vec<_>>();
+    let sides = [(board.mine(), board.my_store()), (board.theirs(), board.their_store())];
     serializer.collect_seq(
-        [side(board.mine(), board.my_store()), side(board.theirs(), board.their_store())].concat(),
+        sides.into_iter().flat_map(|(row, store)| row.iter().rev().copied().chain([store])),
     )
 }
 

@@ -1,7 +1,7 @@
 //! One request and the wait for its answer, under one deadline that covers the write and the read.
 //!
-//! A quick answer costs a write, a wait and a read. All supervision hangs on an alarm that such
-//! an answer never reaches.
+//! A quick answer costs a write, a read and perhaps a yield. All supervision hangs on an alarm
+//! that such an answer never reaches.
 
 use std::future::poll_fn;
 use std::pin::Pin;
@@ -10,6 +10,7 @@ use std::time::Duration;
 
 use tokio::time::{Instant, Sleep, sleep, sleep_until};
 
+use super::pace::Pace;
 use super::player::Player;
 use crate::process::{Closed, Excess, Exit, Stopwatch};
 use crate::referee::{Fault, Heard, Listener, Reason, Spent};
@@ -22,8 +23,12 @@ const INSPECTION_PERIOD: Duration = Duration::from_millis(25);
 /// How long a bot that has closed a pipe is given to exit, so that its status is known.
 const LAST_WORDS: Duration = Duration::from_millis(500);
 
-/// A slot's one timer. It is left to ring early rather than set anew for each move.
-pub(super) struct Alarm(Pin<Box<Sleep>>);
+/// What a slot waits with.
+pub(super) struct Waiter {
+    /// It is left to ring early rather than set anew for each move.
+    alarm: Pin<Box<Sleep>>,
+    pace: Pace,
+}
 
 /// What came of a request.
 pub(super) struct Reply {
@@ -40,14 +45,14 @@ enum Mishap {
     Excess(Excess),
 }
 
-impl Alarm {
+impl Waiter {
     pub fn new() -> Self {
-        Self(Box::pin(sleep_until(Instant::now())))
+        Self { alarm: Box::pin(sleep_until(Instant::now())), pace: Pace::default() }
     }
 
     fn ring_by(&mut self, due: Instant) {
-        if self.0.is_elapsed() || self.0.deadline() > due {
-            self.0.as_mut().reset(due);
+        if self.alarm.is_elapsed() || self.alarm.deadline() > due {
+            self.alarm.as_mut().reset(due);
         }
     }
 }
@@ -70,8 +75,10 @@ pub(super) async fn exchange<'a>(
     opponent: Option<&mut Player<'a>>,
     listener: &mut Listener,
     patience: Duration,
-    alarm: &mut Alarm,
+    waiter: &mut Waiter,
 ) -> Reply {
+    // A run of quick answers never waits, and must still let the slot be stopped.
+    tokio::task::coop::consume_budget().await;
     player.child.set_frozen(false);
     let start = Instant::now();
     let inspection = start + FIRST_INSPECTION.min(patience / 8);
@@ -85,8 +92,8 @@ pub(super) async fn exchange<'a>(
         stopwatch: Stopwatch::default(),
         charge: None,
     };
-    let outcome = exchange.wait(alarm).await;
-    let (heard, spent) = exchange.conclude(outcome);
+    let outcome = exchange.wait(waiter).await;
+    let (heard, spent) = exchange.conclude(outcome, &mut waiter.pace);
     let (heard, exit) = match heard {
         Ok(heard) => (heard, None),
         Err(mishap) => Box::pin(explain(mishap, player)).await,
@@ -99,18 +106,22 @@ pub(super) async fn exchange<'a>(
 }
 
 impl Exchange<'_, '_> {
-    async fn wait(&mut self, alarm: &mut Alarm) -> Result<Option<Heard>, Mishap> {
+    async fn wait(&mut self, waiter: &mut Waiter) -> Result<Option<Heard>, Mishap> {
         // A bot that has closed its stdin may still have answered, or said why not.
         let mut deaf = self.player.child.flush().is_err();
+        if waiter.pace.is_quick(self.start) && !self.player.child.collect_stdout() {
+            std::thread::yield_now();
+            self.player.child.collect_stdout();
+        }
         let mut due = self.start + FREEZE_AFTER;
         loop {
             if let Some(heard) = self.player.listen(self.listener) {
                 return Ok(Some(heard));
             }
-            alarm.ring_by(due);
+            waiter.ring_by(due);
             let output = poll_fn(|context| match self.player.child.poll_output(context) {
                 Poll::Pending if deaf => Poll::Ready(Err(Closed::Stdin)),
-                Poll::Pending => alarm.0.as_mut().poll(context).map(Ok),
+                Poll::Pending => waiter.alarm.as_mut().poll(context).map(Ok),
                 ready => ready,
             });
             output.await.map_err(Mishap::Closed)?;
@@ -164,8 +175,10 @@ impl Exchange<'_, '_> {
     fn conclude(
         mut self,
         outcome: Result<Option<Heard>, Mishap>,
+        pace: &mut Pace,
     ) -> (Result<Option<Heard>, Mishap>, Spent) {
         let now = Instant::now();
+        pace.note(self.start, now);
         let outcome = outcome.and_then(|heard| {
             if heard.is_some() && (self.stopwatch.is_running() || now >= self.inspection) {
                 self.inspection = self.inspection.min(now);

@@ -7,6 +7,7 @@
 mod exchange;
 mod field;
 mod interrupt;
+mod pace;
 mod player;
 mod pool;
 mod resume;

@@ -123,6 +123,7 @@ impl<'a> Player<'a> {
 
     /// Moves what the process has printed into its bot's log.
     pub fn file_log(&mut self) {
+        self.child.collect_stderr();
         if !self.child.log.is_empty() {
             let mut log = self.entrant.log();
             log.push(format!("--- game {} ---\n", self.game.unwrap_or(0)).as_bytes());
@@ -133,7 +134,6 @@ impl<'a> Player<'a> {
 
 impl Drop for Player<'_> {
     fn drop(&mut self) {
-        self.child.collect_stderr();
         self.file_log();
         let mut conduct = self.entrant.conduct();
         conduct.peak_memory = conduct.peak_memory.max(self.child.usage.peak_memory);

@@ -7,7 +7,7 @@ use kalah::protocol::{End, Outcome, Start, ToBot};
 use tokio::sync::watch;
 
 use super::Finished;
-use super::exchange::{Alarm, Reply, excess_fault, exchange};
+use super::exchange::{Reply, Waiter, excess_fault, exchange};
 use super::field::{Field, MAX_FAILED_STARTS};
 use super::player::Player;
 use super::pool::Pool;
@@ -60,7 +60,7 @@ pub(super) fn work(
 pub(super) struct Slot<'a> {
     field: &'a Field<'a>,
     pub pool: Pool<'a>,
-    alarm: Alarm,
+    waiter: Waiter,
 }
 
 /// Why the moves of a game came to an early end.
@@ -71,7 +71,7 @@ pub(super) enum Halt {
 
 impl<'a> Slot<'a> {
     pub fn new(field: &'a Field<'a>) -> Result<Self, ProcessError> {
-        Ok(Self { field, pool: Pool::new(field)?, alarm: Alarm::new() })
+        Ok(Self { field, pool: Pool::new(field)?, waiter: Waiter::new() })
     }
 
     async fn play(&mut self, fixture: Fixture) -> Result<Record, ProcessError> {
@@ -211,7 +211,7 @@ impl<'a> Slot<'a> {
         let mut listener = Listener::for_start();
         player.post(&ToBot::Start(start.clone()), &Game::new(start.setup));
         let Reply { heard, exit, .. } =
-            exchange(&mut player, opponent, &mut listener, allowance, &mut self.alarm).await;
+            exchange(&mut player, opponent, &mut listener, allowance, &mut self.waiter).await;
         let fault = match heard {
             // A first look finds the real bot behind a wrapper, whose CPU time is wanted.
             Some(Heard::Ready) if is_new => player.child.usage.inspect().err().map(excess_fault),
@@ -240,7 +240,7 @@ impl<'a> Slot<'a> {
         player.post(&ToBot::YourMove(referee.request(seat, player.requests)), &referee.game);
         let mut listener = Listener::for_move(player.requests);
         let reply =
-            exchange(player, opponent, &mut listener, referee.patience(seat), &mut self.alarm)
+            exchange(player, opponent, &mut listener, referee.patience(seat), &mut self.waiter)
                 .await;
         referee.rule(seat, reply.heard, listener, reply.spent).map_err(|stop| match stop {
             Stop::Fault(fault) => Halt::Forfeit(with_evidence(seat, fault, player, reply.exit)),

@@ -145,7 +145,11 @@ impl FromStr for Moves {
     type Err = NotationError;
 
     fn from_str(text: &str) -> Result<Self, NotationError> {
-        text.split_whitespace().map(str::parse).collect()
+        let mut moves = Vec::with_capacity(text.len().div_ceil(2));
+        for word in text.split_whitespace() {
+            moves.push(word.parse()?);
+        }
+        Ok(Self(moves))
     }
 }
 

@@ -82,12 +82,10 @@ fn is_demoted(thread: i32) -> bool {
 /// The CPU time of all of a process's threads, living and dead.
 #[allow(unsafe_code, reason = "rustix cannot read another process's clock")]
 pub fn cpu_time(pid: i32) -> Option<Duration> {
-    let mut clock = 0;
+    // Linux's name for that clock. `clock_getcpuclockid` would spend a system call on checking it.
+    let clock = (!pid << 3) | 2;
     let mut time = libc::timespec { tv_sec: 0, tv_nsec: 0 };
-    // SAFETY: each call writes only to the local that it is given.
-    let read = unsafe {
-        libc::clock_getcpuclockid(pid, &mut clock) == 0
-            && libc::clock_gettime(clock, &mut time) == 0
-    };
+    // SAFETY: the call writes only to the local that it is given.
+    let read = unsafe { libc::clock_gettime(clock, &mut time) == 0 };
     read.then(|| Duration::new(time.tv_sec as u64, time.tv_nsec as u32))
 }
