@@ -30,7 +30,8 @@ pub fn without(call: i64, command: &mut Command) -> &mut Command {
     }
 }
 
-fn check_probes(user: Option<u32>, has_namespaces: bool) {
+/// With `landlock`, the arena is told that the kernel has only that version of it.
+fn check_probes(user: Option<u32>, has_namespaces: bool, landlock: Option<u8>) {
     let desk = Desk::new();
     desk.copy(misfit(), "own/misfit");
     desk.copy(misfit(), "other/misfit");
@@ -63,7 +64,11 @@ fn check_probes(user: Option<u32>, has_namespaces: bool) {
         format!("bot = ['p=own/misfit probes {allowed} {forbidden}', 'other/misfit']"),
     );
     let log_of = |flag: &str| {
-        let mut command = desk.program("own/arena");
+        let mut command = desk.program(landlock.map_or("own/arena", |_| "strace"));
+        if let Some(version) = landlock {
+            let lie = format!("--inject=landlock_create_ruleset:retval={version}:when=1");
+            command.args(["--output=/dev/null", &lie, "own/arena"]);
+        }
         command
             .args(format!("run t.toml --pairs 1 --jobs 1 {PATIENT} {flag} --out r").split(' '))
             .env("ORGANISERS_SECRET", "1");
@@ -80,6 +85,7 @@ fn check_probes(user: Option<u32>, has_namespaces: bool) {
     let (confined, free) = (log_of("--sandbox"), log_of("--no-sandbox"));
     neighbour.kill().and_then(|()| neighbour.wait()).unwrap();
     has(&confined, &[&format!(r#""seccomp":true,"namespaces":{has_namespaces}"#)]);
+    landlock.inspect(|version| has(&confined, &[&format!(r#""landlock":{version},"#)]));
     allowed.split(' ').for_each(|probe| has(&confined, &[&format!("can {probe}\n")]));
     for probe in forbidden.split(' ') {
         has(&confined, &[&format!("cannot {probe}\n")]);
@@ -90,15 +96,23 @@ fn check_probes(user: Option<u32>, has_namespaces: bool) {
 #[test]
 #[ignore = "needs Landlock and user namespaces"]
 fn a_bot_reaches_only_the_system_and_its_own_folder() {
-    check_probes(None, true);
-    check_probes(None, false);
+    check_probes(None, true, None);
+    check_probes(None, false, None);
 }
 
 #[test]
 #[ignore = "needs root, to become an ordinary user"]
 fn the_same_holds_for_an_ordinary_user() {
-    check_probes(Some(NOBODY), true);
-    check_probes(Some(NOBODY), false);
+    check_probes(Some(NOBODY), true, None);
+    check_probes(Some(NOBODY), false, None);
+}
+
+#[test]
+#[ignore = "needs Landlock, user namespaces and strace"]
+fn the_same_holds_with_older_versions_of_landlock() {
+    for (has_namespaces, version) in [(false, 1), (true, 1), (false, 5)] {
+        check_probes(None, has_namespaces, Some(version));
+    }
 }
 
 #[test]
@@ -147,8 +161,12 @@ fn every_runtime_plays_in_256_mb_as_root_and_as_an_ordinary_user() {
     for user in [0, NOBODY] {
         let desk = Desk::new();
         desk.copy(ARENA.as_ref(), "bin/arena");
+        desk.copy(
+            &which::which("node").unwrap().canonicalize().unwrap(),
+            ".nvm/versions/node/v20/bin/node",
+        );
         desk.shell(&format!("for l in python javascript java cpp; do arena new $l --lang $l; done; /usr/bin/python3 -m venv --without-pip venv; chown -R {user} ."));
-        let bots = "--bot python --bot javascript --bot java --bot cpp --bot 'venv=venv/bin/python python/main.py'";
+        let bots = "--bot python --bot javascript --bot java --bot cpp --bot 'venv=venv/bin/python python/main.py' --bot 'nvm=.nvm/versions/node/v20/bin/node javascript/main.mjs'";
         let mut command = desk.program("bin/arena");
         command
             .args(
@@ -162,7 +180,7 @@ fn every_runtime_plays_in_256_mb_as_root_and_as_an_ordinary_user() {
         if user == NOBODY {
             command.env("PATH", "/usr/local/bin:/usr/bin:/bin");
         }
-        has(&Ran::of(&mut command).ending(0).out, &["20 games", "No forfeits"]);
+        has(&Ran::of(&mut command).ending(0).out, &["30 games", "No forfeits"]);
     }
 }
 

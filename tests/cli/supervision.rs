@@ -1,7 +1,5 @@
 //! Real programs that misbehave. A short limit is given only to a bot that is to lose anyway.
 
-use std::os::unix::process::CommandExt;
-
 use rustix::process::Signal;
 
 use crate::support::*;
@@ -138,6 +136,8 @@ fn a_bot_is_frozen_while_its_opponent_thinks() {
 #[cfg(target_os = "linux")]
 #[allow(unsafe_code, reason = "pre_exec has no safe form")]
 fn a_bot_is_not_blamed_for_an_overloaded_machine_but_cannot_starve_itself() {
+    use std::os::unix::process::CommandExt;
+
     let (desk, mut core) = (Desk::new(), rustix::thread::CpuSet::new());
     core.set(rustix::thread::sched_getcpu());
     let pinned = |mut command: std::process::Command| {
