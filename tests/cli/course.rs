@@ -40,6 +40,7 @@ fn a_class_gets_marks_a_leaderboard_and_private_feedback() {
         &(dry.out + &dry.err),
         &[
             "Estimate: 108 games",
+            "near every threshold: 172 games",
             "4 of 5 submissions",
             "Sent nothing: s1007",
             "Not on the roster: s1004",

@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::Submission;
 use super::import::{Download, Files};
 use super::roster::is_same_id;
+use crate::runner::{Interrupt, Interrupted};
 
 pub struct Intake {
     downloads: Vec<Download>,
@@ -17,7 +18,12 @@ pub struct Intake {
 impl Intake {
     /// A later download replaces an earlier one's work, and that of the earlier run. But work that
     /// has once been replaced does not come back.
-    pub fn new(mut downloads: Vec<Download>, earlier: &[Submission], exclude: &[String]) -> Self {
+    pub fn new(
+        mut downloads: Vec<Download>,
+        earlier: &[Submission],
+        exclude: &[String],
+        interrupt: &Interrupt,
+    ) -> Result<Self, Interrupted> {
         let is_wanted = |id: &str| !exclude.iter().any(|other| is_same_id(other, id));
         let mut kept: Vec<Submission> =
             earlier.iter().filter(|old| is_wanted(&old.id)).cloned().collect();
@@ -40,6 +46,7 @@ impl Intake {
                     waiting.insert(id, (at, parcel));
                     continue;
                 }
+                interrupt.check()?;
                 let hash =
                     download.unpack(parcel).map(|files| files.hashes().0).unwrap_or_default();
                 let (latest, replaced) =
@@ -53,7 +60,7 @@ impl Intake {
             }
         }
         kept.retain(|old| !waiting.contains_key(&old.id));
-        Self { downloads, waiting, kept }
+        Ok(Self { downloads, waiting, kept })
     }
 
     /// The ids of the submissions that are still to be taken.

@@ -1,10 +1,10 @@
 //! Who plays whom in a course: everyone against the baselines, and then against classmates.
 
 use std::collections::BTreeSet;
-use std::time::Duration;
 
 use super::marks::{Meetings, Test};
-use super::{Course, Scheme, Submission};
+use super::scheme::Threshold;
+use super::{Course, Submission};
 use crate::journal::Results;
 use crate::tournament::{BotId, Design, Pairing, Tournament};
 
@@ -68,27 +68,30 @@ fn most_pairs(field: &Tournament, course: &Course) -> u32 {
 
 /// The same tournament, with the extra pairs for each student whose interval straddles a threshold.
 pub fn with_extra_pairs(results: &Results, field: &Tournament, course: &Course) -> Tournament {
-    let (mut tournament, meetings) = (results.tournament().clone(), Meetings::of(results));
+    let meetings = Meetings::of(results);
+    extended(results.tournament(), field, course, |threshold, bots| {
+        Test::new(threshold, meetings.between(bots)).is_borderline()
+    })
+}
+
+/// What it would come to if every interval did.
+pub fn at_its_longest(tournament: &Tournament, field: &Tournament, course: &Course) -> Tournament {
+    extended(tournament, field, course, |_, _| true)
+}
+
+fn extended(
+    tournament: &Tournament,
+    field: &Tournament,
+    course: &Course,
+    is_borderline: impl Fn(&Threshold, [usize; 2]) -> bool,
+) -> Tournament {
     let mut pairings = tournament.pairings();
     for pairing in pairings.iter_mut().filter(|pairing| pairing.bots[1] < field.bots.len()) {
-        let Scheme { thresholds, .. } = &course.scheme;
-        let mut own = thresholds
-            .iter()
-            .filter(|threshold| threshold.against == tournament.bots[pairing.bots[1]].name);
-        if own.any(|threshold| Test::new(threshold, meetings.between(pairing.bots)).is_borderline())
-        {
+        let baseline = &tournament.bots[pairing.bots[1]].name;
+        let mut own = course.scheme.thresholds.iter().filter(|it| it.against == *baseline);
+        if own.any(|threshold| is_borderline(threshold, pairing.bots)) {
             pairing.pairs = most_pairs(field, course);
         }
     }
-    tournament.design = Design::Listed(pairings);
-    tournament
-}
-
-/// How long the games would take on one core. `seconds` is each bot's time for a game against `easy`.
-pub fn estimate(games: &[([usize; 2], u32)], seconds: &[f64]) -> Duration {
-    Duration::from_secs_f64(
-        games
-            .iter()
-            .fold(0.0, |sum, &([a, b], games)| sum + f64::from(games) * (seconds[a] + seconds[b])),
-    )
+    Tournament { design: Design::Listed(pairings), ..tournament.clone() }
 }

@@ -1,12 +1,11 @@
 //! The steps of a course from its downloads to its last game, which `run` and `autograde` share.
 
-use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
-use std::time::Duration;
 
 use kalah::solver::Watch;
 
+use super::estimate;
 use crate::cli::output::{self, Meter};
 use crate::cli::session::{self, Session};
 use crate::cli::solving;
@@ -16,8 +15,7 @@ use crate::course::{Class, Course, GradeSheet, Intake, Roster, Submission, Works
 use crate::input::{BadInput, TextFile};
 use crate::journal::{Header, Journal, Results};
 use crate::runner::Interrupt;
-use crate::tournament::{Bot, MAX_BOTS, Pairing, Tournament};
-use crate::venue::Venue;
+use crate::tournament::{Bot, MAX_BOTS, Tournament};
 use crate::{report, text};
 
 pub const COURSE_FILE: &str = "course.toml";
@@ -125,10 +123,11 @@ impl Job<'_> {
             return if is_dry { Ok(()) } else { Ok(class.write(self.folder)?) };
         }
         let tournament = config::go_on_from(&journal.headers, tournament)?;
-        self.estimate(&workshop, &tournament, &class, is_dry)?;
+        let estimate = estimate::line(self.folder, &workshop, &tournament, &class, course)?;
         if is_dry {
-            return Ok(());
+            return output::print(estimate + "\n");
         }
+        output::tell(estimate);
         class.write(self.folder)?;
         let mut session = Session::in_journal(self.folder, journal, tournament)?;
         session.play(&venue, self.interrupt)?;
@@ -155,7 +154,7 @@ impl Job<'_> {
             output::tell(format!("Ignored, being nobody's submission: {strays}."));
         }
         let earlier = earlier.map_or(&[][..], |class| &class.submissions);
-        let mut intake = Intake::new(downloads, earlier, &course.exclude);
+        let mut intake = Intake::new(downloads, earlier, &course.exclude, self.interrupt)?;
         let kept = std::mem::take(&mut intake.kept);
         if intake.waiting().len() + kept.len() + workshop.field.bots.len() > MAX_BOTS {
             let most = text::count(MAX_BOTS, "bot");
@@ -187,61 +186,6 @@ impl Job<'_> {
         submissions.extend(kept);
         submissions.sort_by(|a, b| a.id.cmp(&b.id));
         Ok(submissions)
-    }
-
-    fn estimate(
-        &self,
-        workshop: &Workshop<'_>,
-        tournament: &Tournament,
-        class: &Class,
-        is_result: bool,
-    ) -> anyhow::Result<()> {
-        let mut played = HashMap::<_, u32>::new();
-        if let Some(results) = Results::load_if_begun(self.folder)? {
-            let ids = |bots: [usize; 2]| bots.map(|bot| results.tournament().bots[bot].id);
-            results
-                .games
-                .iter()
-                .for_each(|game| *played.entry(ids(game.fixture.pairing())).or_default() += 1);
-        }
-        let left = |pairing: Pairing| {
-            let done =
-                played.get(&pairing.bots.map(|bot| tournament.bots[bot].id)).copied().unwrap_or(0);
-            (pairing.bots, (2 * pairing.pairs).saturating_sub(done))
-        };
-        let left: Vec<([usize; 2], u32)> = tournament.pairings().into_iter().map(left).collect();
-        let mut seconds = Vec::new();
-        for baseline in &workshop.field.bots {
-            seconds.push(workshop.trial(baseline.clone())?.map_or(0.0, |(seconds, _)| seconds));
-        }
-        seconds.extend(
-            class
-                .submissions
-                .iter()
-                .filter(|submission| submission.bot.is_some())
-                .map(|submission| submission.game_seconds),
-        );
-        let (Venue { jobs, .. }, shards) =
-            (workshop.venue, tournament.shard.map_or(1, |shard| shard.count));
-        let time = schedule::estimate(&left, &seconds) / (*jobs as u32 * shards);
-        let games = text::count(
-            left.iter().map(|&(_, games)| u64::from(games)).sum::<u64>() / u64::from(shards),
-            "game",
-        );
-        let time = humantime::format_duration(Duration::from_secs(if time.as_secs() < 600 {
-            time.as_secs().max(1)
-        } else {
-            time.as_secs() / 60 * 60
-        }));
-        let line = format!(
-            "Estimate: {games} to play, about {time} with {}, and more for students near a threshold.",
-            text::count(jobs, "job")
-        );
-        if is_result {
-            return output::print(line + "\n");
-        }
-        output::tell(line);
-        Ok(())
     }
 }
 

@@ -1,6 +1,7 @@
 //! `arena course`
 
 mod autograde;
+mod estimate;
 mod init;
 mod job;
 mod marking;
