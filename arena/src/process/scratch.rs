@@ -45,3 +45,24 @@ pub(super) fn remove(scratch: &Path) {
         fs::remove_dir_all(scratch).ok();
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_file_cannot_hide_beyond_the_longest_path() {
+        let (scratch, name) = (tempfile::tempdir().unwrap(), "x".repeat(200));
+        let [outer, inner] = ["outer", "inner"].map(|folder| scratch.path().join(folder));
+        fs::create_dir(&inner).unwrap();
+        fs::File::create(inner.join("file")).unwrap().set_len(MAX_BYTES).unwrap();
+        assert!(!is_overfull(scratch.path()));
+        fs::write(inner.join("more"), "x").unwrap();
+        for _ in 0..30 {
+            fs::create_dir(&outer).unwrap();
+            fs::rename(&inner, outer.join(&name)).unwrap();
+            fs::rename(&outer, &inner).unwrap();
+        }
+        assert!(is_overfull(scratch.path()));
+    }
+}
