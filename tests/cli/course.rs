@@ -1,5 +1,7 @@
 //! A course from its file to its marks, and all that comes after.
 
+use rustix::process::Signal;
+
 use crate::support::*;
 
 const COURSE: &str = "baselines = ['easy', 'staff=./misfit']\npairs = 6\nextra-pairs = 4\nrng-seed = 1\nsandbox = false\nmove-time = '60s'\nstart-time = '60s'
@@ -104,6 +106,35 @@ fn late_work_plays_only_its_own_games_and_shows_what_changed() {
         &["Changed: s1004 from 10 to 12, with the same submission", "Appeal upheld"],
     );
     assert_eq!((desk.csv("r/changes.csv").len(), desk.csv("r/games.csv")), (2, games));
+}
+
+#[test]
+fn an_interrupt_while_late_work_is_built_or_screened_costs_its_author_nothing() {
+    for step in ["build", "bot"] {
+        let desk = Desk::new();
+        desk.write("course.toml", COURSE);
+        hand_in(&desk, "class/s1", "arena bot easy");
+        desk.ok("course run class --out r");
+        let stored = || (marks(&desk), desk.read("r/course.json"), desk.records("r"));
+        let before = stored();
+
+        let stalled = desk.path("stalled");
+        let stall_once =
+            format!("[ -e '{0}' ] || {{ touch '{0}'; sleep 600; }}\n", stalled.display());
+        desk.write("late/s1/bot.toml", "build = 'sh build.sh'\nrun = 'sh bot.sh'");
+        for (script, rest) in [("build", "true"), ("bot", "exec arena bot search:6")] {
+            let first = if script == step { &stall_once } else { "" };
+            desk.write(&format!("late/s1/{script}.sh"), format!("{first}{rest}\n"));
+        }
+        let arena = desk.command("course run late --out r").spawn().unwrap();
+        wait_until(|| stalled.exists());
+        signal(&arena, Signal::INT);
+        Ran::after(arena).ending(130);
+        assert_eq!((stored(), desk.processes()), (before, 0), "{step}");
+
+        desk.ok("course run late --out r");
+        assert_eq!(marks(&desk), "s1:35", "{step}");
+    }
 }
 
 #[test]
