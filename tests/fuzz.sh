@@ -19,7 +19,7 @@ for target in "$@"; do
       printf '1 set info:comment "x"\n3@2 move 1\n5@2 yield\nMOVE;3\nSWAP' > "$corpus/foreign"
       ;;
     journal) cp tests/data/release-1/results/games.jsonl "$corpus" ;;
-    tournament) cp tests/data/release-1/tournament.toml arena/src/course/course.toml "$corpus" ;;
+    tournament) cp tests/data/release-1/tournament.toml arena/src/storage/course/course.toml "$corpus" ;;
     openings)
       head arena/data/balanced-kalah.txt > "$corpus/openings"
       head -n 2 tests/data/solved_positions_kalah.jsonl > "$corpus/positions"

@@ -1,30 +1,21 @@
-//! `arena`: the referee's side of the pipe. `docs/architecture.md` shows how the modules fit.
+//! `arena`: the referee's side of the pipe.
+//!
+//! Each layer uses only those listed before it. `docs/architecture.md` has the details.
+//!
+//! 1. [`domain`]: plain values and pure functions.
+//! 2. [`storage`]: users' files in; journals, class records and builds on disk.
+//! 3. [`execution`]: processes, the sandbox, building, and the runner.
+//! 4. [`report`]: tables, CSV, JSON, charts and pages.
+//! 5. [`app`]: the use cases. They never print.
+//! 6. [`cli`]: parses a command, calls one use case, and shows the result.
 #![cfg_attr(fuzzing, no_main, allow(unused, reason = "only the parsers are called"))]
 
-mod advantage;
-mod analysis;
-mod check;
+mod app;
 mod cli;
-mod config;
-mod course;
-mod files;
-mod foreign;
-#[cfg(fuzzing)]
-mod fuzz;
-mod game_lists;
-mod input;
-mod journal;
-mod merge;
-mod position_lists;
-mod process;
-mod referee;
+mod domain;
+mod execution;
 mod report;
-mod runner;
-mod schedule;
-mod stats;
-mod text;
-mod tournament;
-mod venue;
+mod storage;
 
 #[cfg(not(fuzzing))]
 fn main() -> std::process::ExitCode {

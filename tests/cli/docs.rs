@@ -28,13 +28,15 @@ fn pages() -> Vec<String> {
 #[ignore = "needs Python, Landlock, GNU parallel and a release build"]
 fn every_command_in_the_docs_runs() {
     for page in pages() {
-        let (desk, mut printed) = (Desk::new(), String::new());
-        desk.copy(&repository("examples"), "examples");
+        let (dir, mut printed) = (TestDir::new(), String::new());
+        dir.copy(&repository("examples"), "examples");
         for (marks, text) in blocks(&page) {
             match marks.split_once("file=") {
-                Some((_, name)) => desk.write(name, text),
-                None if marks == "sh" => printed = desk.shell(&text).out,
-                None if marks == "text printed" => has(&printed, &text.lines().collect::<Vec<_>>()),
+                Some((_, name)) => dir.write(name, text),
+                None if marks == "sh" => printed = dir.shell(&text).out,
+                None if marks == "text printed" => {
+                    assert_contains(&printed, &text.lines().collect::<Vec<_>>())
+                }
                 None => {}
             }
         }
@@ -72,8 +74,9 @@ fn the_conversation_in_the_protocol_is_what_the_arena_and_a_robot_say() {
             line
         );
     }
-    let answers =
-        Desk::new().typed("bot priorities", &lines("arena").collect::<Vec<_>>().join("\n")).out;
+    let answers = TestDir::new()
+        .ok_with_input("bot priorities", &lines("arena").collect::<Vec<_>>().join("\n"))
+        .out;
     assert!(answers.lines().eq(lines("bot")), "{answers}");
 }
 

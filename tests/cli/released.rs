@@ -7,12 +7,12 @@ use serde_json::Value;
 
 use crate::support::*;
 
-/// A desk with the files of the release, and a second copy in `kept` to compare with.
-fn desk() -> Desk {
-    let desk = Desk::new();
-    desk.copy(&repository("tests/data/release-1/."), ".");
-    desk.copy(&repository("tests/data/release-1"), "kept");
-    desk
+/// A dir with the files of the release, and a second copy in `kept` to compare with.
+fn dir() -> TestDir {
+    let dir = TestDir::new();
+    dir.copy(&repository("tests/data/release-1/."), ".");
+    dir.copy(&repository("tests/data/release-1"), "kept");
+    dir
 }
 
 /// Whether `now` has all that `was` had. It may have more fields.
@@ -28,13 +28,13 @@ fn extends(now: &Value, was: &Value) -> bool {
 
 /// Deletes some outputs, has `arena report` make them again, and compares.
 #[track_caller]
-fn check_outputs(desk: &Desk, folder: &str, names: &[&str]) {
-    desk.shell(&format!("cd {folder}; rm {}", names.join(" ")));
-    desk.ok(&format!("report {folder}"));
+fn check_outputs(dir: &TestDir, folder: &str, names: &[&str]) {
+    dir.shell(&format!("cd {folder}; rm {}", names.join(" ")));
+    dir.ok(&format!("report {folder}"));
     for name in names {
         let [now, was] = ["", "kept/"].map(|place| match format!("{place}{folder}/{name}") {
-            path if name.ends_with(".csv") => serde_json::json!(desk.csv(&path)),
-            path => desk.json(&path),
+            path if name.ends_with(".csv") => serde_json::json!(dir.csv(&path)),
+            path => dir.json(&path),
         });
         assert!(extends(&now, &was), "{name}: {now}");
     }
@@ -43,45 +43,45 @@ fn check_outputs(desk: &Desk, folder: &str, names: &[&str]) {
 #[test]
 fn its_results_folder_opens_whole() {
     let names = ["games.csv", "standings.csv", "accuracy.csv", "summary.json"];
-    check_outputs(&desk(), "results", &names);
+    check_outputs(&dir(), "results", &names);
 }
 
 #[test]
 fn its_tournament_file_resumes_and_plays_only_new_games() {
-    let desk = desk();
-    desk.ok("run tournament.toml");
-    assert_eq!(desk.records("results"), desk.records("kept/results"));
-    desk.ok("run tournament.toml --pairs 4");
-    assert_eq!(desk.records("results").len(), desk.records("kept/results").len() / 3 * 4);
+    let dir = dir();
+    dir.ok("run tournament.toml");
+    assert_eq!(dir.records("results"), dir.records("kept/results"));
+    dir.ok("run tournament.toml --pairs 4");
+    assert_eq!(dir.records("results").len(), dir.records("kept/results").len() / 3 * 4);
 }
 
 #[test]
 fn its_course_and_its_study_open_whole() {
-    let desk = desk();
-    check_outputs(&desk, "marking", &["marks.csv"]);
-    check_outputs(&desk, "study", &["advantage.csv"]);
-    desk.ok("course run class --out marking");
-    assert_eq!(desk.records("marking"), desk.records("kept/marking"));
+    let dir = dir();
+    check_outputs(&dir, "marking", &["marks.csv"]);
+    check_outputs(&dir, "study", &["advantage.csv"]);
+    dir.ok("course run class --out marking");
+    assert_eq!(dir.records("marking"), dir.records("kept/marking"));
 }
 
 #[test]
 fn its_endgame_table_is_used_as_it_is() {
-    let desk = desk();
-    let file = || std::fs::metadata(desk.path("tables/kalah-5.endgames")).unwrap().ino();
+    let dir = dir();
+    let file = || std::fs::metadata(dir.path("tables/kalah-5.endgames")).unwrap().ino();
     let before = file();
-    assert_eq!(desk.ok("solve --board 5x3 --cache tables --json").json()["value"], 6);
+    assert_eq!(dir.ok("solve --board 5x3 --cache tables --json").json()["value"], 6);
     assert_eq!(file(), before);
 }
 
 #[test]
 fn its_conversation_is_still_held() {
-    let desk = desk();
-    desk.ok("run tournament.toml");
+    let dir = dir();
+    dir.ok("run tournament.toml");
     let messages = |transcript: &str, arrow: &str| -> Vec<Value> {
         let lines = transcript.lines().filter_map(|line| Some(line.split_once(arrow)?.1));
         lines.map(|line| serde_json::from_str(line).unwrap()).collect()
     };
-    let (now, was) = (desk.ok("replay results 1 --wire").out, desk.read("transcript.txt"));
+    let (now, was) = (dir.ok("replay results 1 --wire").out, dir.read("transcript.txt"));
     for arrow in [" <- ", " -> "] {
         let [mut now, mut was] = [&now, &was].map(|transcript| messages(transcript, arrow));
         assert!(was.len() > 10);

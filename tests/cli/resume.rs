@@ -9,118 +9,122 @@ use crate::support::*;
 
 #[test]
 fn fifty_kills_lose_and_double_nothing_and_leave_no_process() {
-    let (desk, mut rng) = (Desk::new(), ChaCha8Rng::seed_from_u64(1));
+    let (dir, mut rng) = (TestDir::new(), ChaCha8Rng::seed_from_u64(1));
     let bots = "--bot easy --bot './misfit naps 1' --bot './misfit exits' --bot './misfit detaches' --bot './misfit pit-zero' --bot './misfit twice'";
-    let run =
-        |out: &str| format!("run {bots} --pairs 20 --rng-seed 9 --jobs 2 {PATIENT} --out {out}");
-    desk.ok(&run("unbroken"));
+    let run = |out: &str| {
+        format!("run {bots} --pairs 20 --rng-seed 9 --jobs 2 {GENEROUS_LIMITS} --out {out}")
+    };
+    dir.ok(&run("unbroken"));
     let size = |out: &str| {
-        std::fs::metadata(desk.path(out).join("games.jsonl")).map_or(0, |journal| journal.len())
+        std::fs::metadata(dir.path(out).join("games.jsonl")).map_or(0, |journal| journal.len())
     };
     let mut kills = 0;
     for kill in 0..50 {
-        let mut arena = desk.command(&run("broken")).spawn().unwrap();
+        let mut arena = dir.command(&run("broken")).spawn().unwrap();
         // The kills are spread over the run, however fast the machine is.
         wait_until(|| size("broken") >= size("unbroken") * kill / 60);
         std::thread::sleep(Duration::from_micros(rng.random_range(0..12_000)));
         arena.kill().unwrap();
         kills += usize::from(arena.wait().unwrap().code().is_none());
-        wait_until(|| desk.processes() == 0);
+        wait_until(|| dir.processes() == 0);
     }
-    desk.ok(&run("broken"));
-    assert!(kills >= 25 && desk.records("broken").len() == 600, "{kills} kills");
+    dir.ok(&run("broken"));
+    assert!(kills >= 25 && dir.records("broken").len() == 600, "{kills} kills");
     for file in ["games.csv", "standings.csv", "summary.json"] {
-        assert_eq!(desk.read(&format!("broken/{file}")), desk.read(&format!("unbroken/{file}")));
+        assert_eq!(dir.read(&format!("broken/{file}")), dir.read(&format!("unbroken/{file}")));
     }
 }
 
 #[test]
 fn a_cut_or_zeroed_line_is_played_again_and_other_damage_is_refused() {
-    let (desk, run) =
-        (Desk::new(), format!("run --bot easy --bot normal --pairs 5 {PATIENT} --out r"));
-    desk.ok(&run);
-    let (games, journal) = (desk.read("r/games.csv"), desk.read("r/games.jsonl"));
+    let (dir, run) = (
+        TestDir::new(),
+        format!("run --bot easy --bot normal --pairs 5 {GENEROUS_LIMITS} --out r"),
+    );
+    dir.ok(&run);
+    let (games, journal) = (dir.read("r/games.csv"), dir.read("r/games.jsonl"));
     let third = journal.lines().nth(2).unwrap();
     for damaged in [
         journal[..journal.len() - 20].to_owned(),
         journal.replace(third, &"\0".repeat(third.len())),
     ] {
-        desk.write("r/games.jsonl", damaged);
-        has(&desk.ok("report r").out, &["partial: 9 of 10"]);
-        desk.ok(&run);
-        assert_eq!(desk.read("r/games.csv"), games);
+        dir.write("r/games.jsonl", damaged);
+        assert_contains(&dir.ok("report r").out, &["partial: 9 of 10"]);
+        dir.ok(&run);
+        assert_eq!(dir.read("r/games.csv"), games);
     }
-    desk.write("r/games.jsonl", journal.replace(third, "{\"bots\":7}"));
-    has(&desk.refused(&run), &["games.jsonl, line 3"]);
-    desk.write("r/games.jsonl", journal.replacen("\"format\":1", "\"format\":2", 1));
-    has(&desk.refused("report r"), &["newer arena"]);
+    dir.write("r/games.jsonl", journal.replace(third, "{\"bots\":7}"));
+    assert_contains(&dir.refused(&run), &["games.jsonl, line 3"]);
+    dir.write("r/games.jsonl", journal.replacen("\"format\":1", "\"format\":2", 1));
+    assert_contains(&dir.refused("report r"), &["newer arena"]);
 }
 
 #[test]
 fn only_new_bots_new_pairs_and_edited_bots_are_played() {
-    let desk = Desk::new();
-    desk.write("bot.sh", shell_bot("first"));
+    let dir = TestDir::new();
+    dir.write("bot.sh", shell_bot("first"));
     let played_in_all = |flags: &str| {
-        desk.ok(&format!(
-            "run --bot 'sh bot.sh' --bot easy --bot normal {flags} {PATIENT} --out r"
+        dir.ok(&format!(
+            "run --bot 'sh bot.sh' --bot easy --bot normal {flags} {GENEROUS_LIMITS} --out r"
         ));
-        (desk.records("r").len(), desk.csv("r/games.csv").len())
+        (dir.records("r").len(), dir.csv("r/games.csv").len())
     };
     assert_eq!(played_in_all("--pairs 2"), (12, 12));
     assert_eq!(played_in_all("--pairs 3"), (18, 18));
     assert_eq!(played_in_all("--pairs 3 --bot priorities"), (36, 36));
-    desk.write("bot.log", "what a run leaves behind changes nothing");
+    dir.write("bot.log", "what a run leaves behind changes nothing");
     assert_eq!(played_in_all("--pairs 3 --bot priorities"), (36, 36));
-    desk.write("bot.sh", "exit 1");
+    dir.write("bot.sh", "exit 1");
     assert_eq!(played_in_all("--pairs 3 --bot priorities"), (54, 36));
-    let games = desk.csv("r/games.csv");
+    let games = dir.csv("r/games.csv");
     assert!(games.iter().all(|game| (game["first"] == "bot" || game["second"] == "bot")
         == (game["reason"] == "no-start")));
 }
 
 #[test]
 fn changed_conditions_and_other_peoples_files_are_refused() {
-    let desk = Desk::new();
-    desk.ok("run --bot easy --bot normal --pairs 1 --rng-seed 1 --out r");
-    let before = desk.everything_in("r");
+    let dir = TestDir::new();
+    dir.ok("run --bot easy --bot normal --pairs 1 --rng-seed 1 --out r");
+    let before = dir.all_text_in("r");
     for (flags, difference) in [
         ("--rules bantumi", "was kalah, now bantumi"),
         ("--move-time 2s", "2s a move"),
         ("--rng-seed 2", "was 1, now 2"),
         ("--move-time easy=3s", "limits of easy"),
     ] {
-        has(
-            &desk.refused(&format!("run --bot easy --bot normal --pairs 1 {flags} --out r")),
+        assert_contains(
+            &dir.refused(&format!("run --bot easy --bot normal --pairs 1 {flags} --out r")),
             &[difference],
         );
     }
-    has(&desk.refused("advantage --out r"), &["another --out"]);
-    assert!(desk.everything_in("r") == before);
-    desk.write("theirs/games.csv", "precious");
-    has(&desk.refused("run --out theirs"), &["games.csv"]);
+    assert_contains(&dir.refused("advantage --out r"), &["another --out"]);
+    assert!(dir.all_text_in("r") == before);
+    dir.write("theirs/games.csv", "precious");
+    assert_contains(&dir.refused("run --out theirs"), &["games.csv"]);
 }
 
 #[test]
 fn a_second_arena_in_the_same_folder_is_refused() {
-    let (desk, run) =
-        (Desk::new(), "run --bot easy --bot './misfit stalls asked.txt' --move-time 1h --out r");
-    let mut first = desk.command(run).spawn().unwrap();
-    wait_until(|| desk.path("asked.txt").exists());
-    let second = Ran::of(&mut desk.command(run));
+    let (dir, run) =
+        (TestDir::new(), "run --bot easy --bot './misfit stalls asked.txt' --move-time 1h --out r");
+    let mut first = dir.command(run).spawn().unwrap();
+    wait_until(|| dir.path("asked.txt").exists());
+    let second = Output::of(&mut dir.command(run));
     first.kill().and_then(|()| first.wait()).unwrap();
-    has(&second.ending(2).err, &["another arena"]);
+    assert_contains(&second.expect_status(2).err, &["another arena"]);
 }
 
 #[test]
 fn a_full_disk_is_a_clear_error_that_harms_nothing() {
-    let (desk, run) = (Desk::new(), format!("run --bot easy --bot normal --rng-seed 1 {PATIENT}"));
-    let ran = Ran::of(
-        desk.program("sh").args(["-c", &format!("ulimit -f 16; exec arena {run} --out r")]),
+    let (dir, run) =
+        (TestDir::new(), format!("run --bot easy --bot normal --rng-seed 1 {GENEROUS_LIMITS}"));
+    let output = Output::of(
+        dir.program("sh").args(["-c", &format!("ulimit -f 16; exec arena {run} --out r")]),
     )
-    .ending(3);
-    has(&ran.err, &["cannot write", "games.jsonl"]);
-    assert!((1..100).contains(&desk.records("r").len()));
-    desk.ok(&format!("{run} --out r"));
-    desk.ok(&format!("{run} --out whole"));
-    assert_eq!(desk.read("r/games.csv"), desk.read("whole/games.csv"));
+    .expect_status(3);
+    assert_contains(&output.err, &["cannot write", "games.jsonl"]);
+    assert!((1..100).contains(&dir.records("r").len()));
+    dir.ok(&format!("{run} --out r"));
+    dir.ok(&format!("{run} --out whole"));
+    assert_eq!(dir.read("r/games.csv"), dir.read("whole/games.csv"));
 }

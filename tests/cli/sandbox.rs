@@ -32,20 +32,20 @@ pub fn without(call: i64, command: &mut Command) -> &mut Command {
 
 /// With `landlock`, the arena is told that the kernel has only that version of it.
 fn check_probes(user: Option<u32>, has_namespaces: bool, landlock: Option<u8>) {
-    let desk = Desk::new();
-    desk.copy(misfit(), "own/misfit");
-    desk.copy(misfit(), "other/misfit");
-    desk.copy(ARENA.as_ref(), "own/arena");
+    let dir = TestDir::new();
+    dir.copy(misfit(), "own/misfit");
+    dir.copy(misfit(), "other/misfit");
+    dir.copy(ARENA.as_ref(), "own/arena");
     for file in ["own/book.txt", "other/book.txt", "marks.txt", "cache/kalah-arena/table"] {
-        desk.write(file, "text");
+        dir.write(file, "text");
     }
-    user.inspect(|user| drop(desk.shell(&format!("chown -R {user} ."))));
+    user.inspect(|user| drop(dir.shell(&format!("chown -R {user} ."))));
     let as_user = |command: &mut Command| {
         if let Some(user) = user {
             command.uid(user).gid(user).env("PATH", "/usr/bin:/bin");
         }
     };
-    let mut neighbour = desk.program("./misfit");
+    let mut neighbour = dir.program("./misfit");
     as_user(neighbour.arg("idle"));
     let (mut neighbour, tcp, udp) = (
         neighbour.spawn().unwrap(),
@@ -59,37 +59,39 @@ fn check_probes(user: Option<u32>, has_namespaces: bool, landlock: Option<u8>) {
         udp.local_addr().unwrap(),
         neighbour.id()
     );
-    desk.write(
+    dir.write(
         "t.toml",
         format!("bot = ['p=own/misfit probes {allowed} {forbidden}', 'other/misfit']"),
     );
     let log_of = |flag: &str| {
-        let mut command = desk.program(landlock.map_or("own/arena", |_| "strace"));
+        let mut command = dir.program(landlock.map_or("own/arena", |_| "strace"));
         if let Some(version) = landlock {
             let lie = format!("--inject=landlock_create_ruleset:retval={version}:when=1");
             command.args(["--output=/dev/null", &lie, "own/arena"]);
         }
         command
-            .args(format!("run t.toml --pairs 1 --jobs 1 {PATIENT} {flag} --out r").split(' '))
+            .args(
+                format!("run t.toml --pairs 1 --jobs 1 {GENEROUS_LIMITS} {flag} --out r")
+                    .split(' '),
+            )
             .env("ORGANISERS_SECRET", "1");
         as_user(&mut command);
         if !has_namespaces {
             without(libc::SYS_unshare, &mut command);
         }
-        Ran::of(&mut command).ending(0);
-        let seen =
-            desk.everything_in("r/logs") + desk.read("r/games.jsonl").lines().next().unwrap();
-        std::fs::remove_dir_all(desk.path("r")).unwrap();
+        Output::of(&mut command).expect_status(0);
+        let seen = dir.all_text_in("r/logs") + dir.read("r/games.jsonl").lines().next().unwrap();
+        std::fs::remove_dir_all(dir.path("r")).unwrap();
         seen
     };
     let (confined, free) = (log_of("--sandbox"), log_of("--no-sandbox"));
     neighbour.kill().and_then(|()| neighbour.wait()).unwrap();
-    has(&confined, &[&format!(r#""seccomp":true,"namespaces":{has_namespaces}"#)]);
-    landlock.inspect(|version| has(&confined, &[&format!(r#""landlock":{version},"#)]));
-    allowed.split(' ').for_each(|probe| has(&confined, &[&format!("can {probe}\n")]));
+    assert_contains(&confined, &[&format!(r#""seccomp":true,"namespaces":{has_namespaces}"#)]);
+    landlock.inspect(|version| assert_contains(&confined, &[&format!(r#""landlock":{version},"#)]));
+    allowed.split(' ').for_each(|probe| assert_contains(&confined, &[&format!("can {probe}\n")]));
     for probe in forbidden.split(' ') {
-        has(&confined, &[&format!("cannot {probe}\n")]);
-        has(&free, &[&format!("can {probe}\n")]);
+        assert_contains(&confined, &[&format!("cannot {probe}\n")]);
+        assert_contains(&free, &[&format!("can {probe}\n")]);
     }
 }
 
@@ -118,7 +120,7 @@ fn the_same_holds_with_older_versions_of_landlock() {
 #[test]
 #[ignore = "needs Landlock and user namespaces"]
 fn a_scratch_folder_holds_exactly_what_the_limits_say() {
-    let desk = Desk::new();
+    let dir = TestDir::new();
     let deeds = [
         ("bytes", "mkdir a; head -c 64000000 /dev/zero > a/b", true),
         ("files", "for n in $(seq 1000); do : > $n; done", true),
@@ -128,50 +130,50 @@ fn a_scratch_folder_holds_exactly_what_the_limits_say() {
     for (bot, deed, is_allowed) in deeds {
         // The pause is long enough for the arena to look at the full folder.
         let script = format!("(set -e; cd; {deed})\n[ $? = 0 ] || exit\nsleep 0.3\n");
-        desk.write(&format!("{bot}/bot.sh"), script + &shell_bot(""));
+        dir.write(&format!("{bot}/bot.sh"), script + &shell_bot(""));
         for (has_namespaces, reason) in [(true, "2 no-start"), (false, "2 memory")] {
             let out = format!("{bot}-{has_namespaces}");
-            let flags = format!("--sandbox --pairs 1 --jobs 1 {PATIENT} --out {out}");
+            let flags = format!("--sandbox --pairs 1 --jobs 1 {GENEROUS_LIMITS} --out {out}");
             let mut command =
-                desk.command(&format!("run --bot 'sh {bot}/bot.sh' --bot easy {flags}"));
+                dir.command(&format!("run --bot 'sh {bot}/bot.sh' --bot easy {flags}"));
             if !has_namespaces {
                 without(libc::SYS_unshare, &mut command);
             }
-            let told = Ran::of(&mut command).ending(0).out;
-            has(&told, &[if is_allowed { "No forfeits" } else { reason }]);
+            let told = Output::of(&mut command).expect_status(0).out;
+            assert_contains(&told, &[if is_allowed { "No forfeits" } else { reason }]);
         }
     }
 }
 
 #[test]
 fn without_landlock_the_arena_says_so_and_stops() {
-    let desk = Desk::new();
-    let ran = Ran::of(without(
+    let dir = TestDir::new();
+    let output = Output::of(without(
         libc::SYS_landlock_create_ruleset,
-        &mut desk.command("run --sandbox --out r"),
+        &mut dir.command("run --sandbox --out r"),
     ))
-    .ending(3);
-    has(&ran.err, &["Landlock", "--no-sandbox"]);
-    assert!(!desk.path("r").exists());
+    .expect_status(3);
+    assert_contains(&output.err, &["Landlock", "--no-sandbox"]);
+    assert!(!dir.path("r").exists());
 }
 
 #[test]
 #[ignore = "needs root, Python, Node and Java"]
 fn every_runtime_plays_in_256_mb_as_root_and_as_an_ordinary_user() {
     for user in [0, NOBODY] {
-        let desk = Desk::new();
-        desk.copy(ARENA.as_ref(), "bin/arena");
-        desk.copy(
+        let dir = TestDir::new();
+        dir.copy(ARENA.as_ref(), "bin/arena");
+        dir.copy(
             &which::which("node").unwrap().canonicalize().unwrap(),
             ".nvm/versions/node/v20/bin/node",
         );
-        desk.shell(&format!("for l in python javascript java cpp; do arena new $l --lang $l; done; /usr/bin/python3 -m venv --without-pip venv; chown -R {user} ."));
+        dir.shell(&format!("for l in python javascript java cpp; do arena new $l --lang $l; done; /usr/bin/python3 -m venv --without-pip venv; chown -R {user} ."));
         let bots = "--bot python --bot javascript --bot java --bot cpp --bot 'venv=venv/bin/python python/main.py' --bot 'nvm=.nvm/versions/node/v20/bin/node javascript/main.mjs'";
-        let mut command = desk.program("bin/arena");
+        let mut command = dir.program("bin/arena");
         command
             .args(
                 shell_words::split(&format!(
-                    "run {bots} --sandbox --memory 256MB --pairs 1 {PATIENT} --out r"
+                    "run {bots} --sandbox --memory 256MB --pairs 1 {GENEROUS_LIMITS} --out r"
                 ))
                 .unwrap(),
             )
@@ -180,28 +182,31 @@ fn every_runtime_plays_in_256_mb_as_root_and_as_an_ordinary_user() {
         if user == NOBODY {
             command.env("PATH", "/usr/local/bin:/usr/bin:/bin");
         }
-        has(&Ran::of(&mut command).ending(0).out, &["30 games", "No forfeits"]);
+        assert_contains(
+            &Output::of(&mut command).expect_status(0).out,
+            &["30 games", "No forfeits"],
+        );
     }
 }
 
 #[test]
 #[ignore = "needs Landlock and user namespaces"]
 fn a_fresh_process_finds_no_file_and_no_process_of_the_last_one() {
-    let desk = Desk::new();
+    let dir = TestDir::new();
     let seen = r#"cd /proc; echo "saw" [0-9]* $(ls "$TMPDIR") "as $$" >&2"#;
     for (bot, deed) in [("tidy", ""), ("litters", ": > $TMPDIR/note"), ("strays", "sleep 99 &")] {
-        desk.write(&format!("{bot}/bot.sh"), format!("{seen}\n{deed}\n{}", shell_bot("")));
-        let flags = format!("--sandbox --fresh --pairs 2 --jobs 1 {PATIENT} --out {bot}-r");
-        has(
-            &desk.ok(&format!("run --bot 'sh {bot}/bot.sh' --bot easy {flags}")).out,
+        dir.write(&format!("{bot}/bot.sh"), format!("{seen}\n{deed}\n{}", shell_bot("")));
+        let flags = format!("--sandbox --fresh --pairs 2 --jobs 1 {GENEROUS_LIMITS} --out {bot}-r");
+        assert_contains(
+            &dir.ok(&format!("run --bot 'sh {bot}/bot.sh' --bot easy {flags}")).out,
             &["No forfeits"],
         );
-        let log = desk.everything_in(&format!("{bot}-r/logs"));
+        let log = dir.all_text_in(&format!("{bot}-r/logs"));
         let own: Vec<&str> =
             log.lines().filter_map(|line| Some(line.split_once(" as ")?.1)).collect();
-        own.iter().for_each(|pid| has(&log, &[&format!("saw 1 {pid} as {pid}\n")]));
+        own.iter().for_each(|pid| assert_contains(&log, &[&format!("saw 1 {pid} as {pid}\n")]));
         assert_eq!((own.len(), log.matches("saw").count()), (4, 4), "{log}");
-        lacks(&log, &["note"]);
+        assert_lacks(&log, &["note"]);
         let is_reused = own.iter().any(|&pid| pid != "2");
         assert!(is_reused || bot != "tidy", "{log}");
     }

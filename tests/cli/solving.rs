@@ -7,30 +7,30 @@ use crate::support::*;
 
 #[test]
 fn solve_prints_the_contracts_json_and_a_page_for_people() {
-    let desk = Desk::new();
-    assert_eq!(desk.ok("solve --board 2x2 --json").out, "{\"value\":-2,\"best\":[1]}\n");
-    has(
-        &desk.ok("solve --board 5x3 --rules bantumi --each-move").out,
+    let dir = TestDir::new();
+    assert_eq!(dir.ok("solve --board 2x2 --json").out, "{\"value\":-2,\"best\":[1]}\n");
+    assert_contains(
+        &dir.ok("solve --board 5x3 --rules bantumi --each-move").out,
         &["+8", "to move wins", "Each move: pit 1", "A best line: "],
     );
-    let offered = desk.ok("solve --board 4x2 --pie --moves '2 4' --json --each-move").json();
-    let plain = desk.ok("solve --board 4x2 --moves '2 4' --json").json()["value"].as_i64().unwrap();
+    let offered = dir.ok("solve --board 4x2 --pie --moves '2 4' --json --each-move").json();
+    let plain = dir.ok("solve --board 4x2 --moves '2 4' --json").json()["value"].as_i64().unwrap();
     assert_eq!((&offered["value"], &offered["swap_value"]), (&json!(plain.abs()), &json!(-plain)));
-    has(&desk.refused("solve --moves '4 4'"), &["move 2", "pit 4 is empty"]);
+    assert_contains(&dir.refused("solve --moves '4 4'"), &["move 2", "pit 4 is empty"]);
 }
 
 #[test]
 fn a_file_of_positions_is_solved_line_by_line() {
-    let desk = Desk::new();
+    let dir = TestDir::new();
     let files = ["kalah", "bantumi"].map(|rules| {
         std::fs::read_to_string(repository(&format!("tests/data/solved_positions_{rules}.jsonl")))
             .unwrap()
     });
     let lines: Vec<&str> = files.iter().flat_map(|file| file.lines().take(30)).collect();
-    desk.write("p.jsonl", format!("\u{feff}{}\r\n\r\n", lines.join("\r\n")));
-    let ran = desk.ok("solve --positions p.jsonl --json --each-move");
-    assert_eq!(ran.out.lines().count(), 60);
-    for (found, line) in ran.out.lines().zip(&lines) {
+    dir.write("p.jsonl", format!("\u{feff}{}\r\n\r\n", lines.join("\r\n")));
+    let output = dir.ok("solve --positions p.jsonl --json --each-move");
+    assert_eq!(output.out.lines().count(), 60);
+    for (found, line) in output.out.lines().zip(&lines) {
         let [found, expected] =
             [found, line].map(|line| serde_json::from_str::<Value>(line).unwrap());
         assert!(
@@ -38,43 +38,49 @@ fn a_file_of_positions_is_solved_line_by_line() {
             "{line}"
         );
     }
-    desk.write("p.jsonl", format!("{}\n{{\"mine\":[1]}}", lines[0]));
-    has(&desk.refused("solve --positions p.jsonl"), &["p.jsonl, line 2", "theirs"]);
-    desk.write("p.jsonl", lines[0].replace("\"rules\"", "\"rule\""));
-    has(&desk.refused("solve --positions p.jsonl"), &["line 1", "Did you mean `rules`?"]);
+    dir.write("p.jsonl", format!("{}\n{{\"mine\":[1]}}", lines[0]));
+    assert_contains(&dir.refused("solve --positions p.jsonl"), &["p.jsonl, line 2", "theirs"]);
+    dir.write("p.jsonl", lines[0].replace("\"rules\"", "\"rule\""));
+    assert_contains(
+        &dir.refused("solve --positions p.jsonl"),
+        &["line 1", "Did you mean `rules`?"],
+    );
 }
 
 #[test]
 fn a_board_beyond_reach_gets_bounds_and_a_long_solve_can_be_interrupted() {
-    let desk = Desk::new();
+    let dir = TestDir::new();
     for board in ["7x7", "12x12"] {
-        let found = desk.ok(&format!("solve --board {board} --budget 200ms --json")).json();
+        let found = dir.ok(&format!("solve --board {board} --budget 200ms --json")).json();
         assert!(
             found["value"].is_null() && found["low"].as_i64() < found["high"].as_i64(),
             "{found}"
         );
     }
     let arena =
-        desk.command("solve --board 6x6 --budget 1h --memory 30MB --jobs 1").spawn().unwrap();
-    wait_until(|| desk.path("cache/kalah-arena/kalah-6.endgames").exists());
+        dir.command("solve --board 6x6 --budget 1h --memory 30MB --jobs 1").spawn().unwrap();
+    wait_until(|| dir.path("cache/kalah-arena/kalah-6.endgames").exists());
     signal(&arena, Signal::INT);
-    has(&Ran::after(arena).ending(130).out, &["Not solved", "proved to be from"]);
+    assert_contains(
+        &Output::after(arena).expect_status(130).out,
+        &["Not solved", "proved to be from"],
+    );
 }
 
 fn check_perfect(flags: &str, value: i32) {
-    let desk = Desk::new();
+    let dir = TestDir::new();
     let bots =
         "--bot perfect --bot easy --bot normal --bot priorities --bot hard --gauntlet perfect";
-    has(&desk.ok(&format!("run {bots} {flags} --openings start --pairs 2 {PATIENT} --move-time perfect=1ms --out r")).out, &["perfect (off the clock)", "No forfeits"]);
-    for game in desk.csv("r/games.csv").iter().filter(|game| game["first"] == "perfect") {
+    assert_contains(&dir.ok(&format!("run {bots} {flags} --openings start --pairs 2 {GENEROUS_LIMITS} --move-time perfect=1ms --out r")).out, &["perfect (off the clock)", "No forfeits"]);
+    for game in dir.csv("r/games.csv").iter().filter(|game| game["first"] == "perfect") {
         assert!(
             game["first_store"].parse::<i32>().unwrap()
                 - game["second_store"].parse::<i32>().unwrap()
                 >= value
         );
     }
-    desk.ok("analyze r --budget 1h");
-    let bots = &desk.json("r/summary.json")["analysis"]["bots"];
+    dir.ok("analyze r --budget 1h");
+    let bots = &dir.json("r/summary.json")["analysis"]["bots"];
     assert!(
         bots[0]["all"]["seeds_lost"] == 0
             && bots[0]["all"]["not_graded"] == 0
@@ -87,7 +93,10 @@ fn check_perfect(flags: &str, value: i32) {
 fn perfect_never_loses_a_seed_and_refuses_a_board_that_it_cannot_solve() {
     check_perfect("--board 5x3", 6);
     check_perfect("--board 4x3 --rules bantumi --pie", -8);
-    has(&Desk::new().refused("run --bot perfect --bot easy --board 6x6"), &["cannot solve 6x6"]);
+    assert_contains(
+        &TestDir::new().refused("run --bot perfect --bot easy --board 6x6"),
+        &["cannot solve 6x6"],
+    );
 }
 
 #[test]
@@ -99,17 +108,17 @@ fn perfect_wins_the_standard_game_by_its_value() {
 
 #[test]
 fn the_seeds_lost_add_up_to_each_result_and_reach_every_output() {
-    let desk = Desk::new();
-    desk.ok(&format!(
-        "run --bot easy --bot normal --board 5x3 --pairs 10 --rng-seed 1 {PATIENT} --out r"
+    let dir = TestDir::new();
+    dir.ok(&format!(
+        "run --bot easy --bot normal --board 5x3 --pairs 10 --rng-seed 1 {GENEROUS_LIMITS} --out r"
     ));
-    has(&desk.ok("analyze r").out, &["Wins thrown", "Endgame"]);
-    let (moves, turns) = (desk.csv("r/moves.csv"), desk.csv("r/turning-points.csv"));
+    assert_contains(&dir.ok("analyze r").out, &["Wins thrown", "Endgame"]);
+    let (moves, turns) = (dir.csv("r/moves.csv"), dir.csv("r/turning-points.csv"));
     let number = |row: &Row, name: &str| row[name].parse::<i32>().unwrap();
-    for (game, turn) in desk.csv("r/games.csv").iter().zip(&turns) {
+    for (game, turn) in dir.csv("r/games.csv").iter().zip(&turns) {
         let own: Vec<&Row> = moves.iter().filter(|row| row["game"] == game["game"]).collect();
         let sign = |row: &Row| if row["bot"] == game["first"] { 1 } else { -1 };
-        let opened = desk
+        let opened = dir
             .ok(&format!("solve --board 5x3 --moves '{}' --json", game["opening"]))
             .json()["value"]
             .as_i64()
@@ -126,45 +135,45 @@ fn the_seeds_lost_add_up_to_each_result_and_reach_every_output() {
         });
     }
     assert!(column(&moves, "mistake").contains(&"missed-free-turn"));
-    has(
-        &desk.everything_in("r"),
+    assert_contains(
+        &dir.all_text_in("r"),
         &["accuracy.svg", "accuracy.csv", "was better", "The game turned here"],
     );
-    let solved = desk.read("r/analysis.jsonl");
-    desk.write("r/analysis.jsonl", &solved[..solved.len() - 30]);
-    has(&desk.ok("report r").out, &["Only 19 of 20 games are analysed"]);
-    desk.ok("analyze r");
-    assert_eq!(column(&desk.csv("r/moves.csv"), "seeds_lost"), column(&moves, "seeds_lost"));
+    let solved = dir.read("r/analysis.jsonl");
+    dir.write("r/analysis.jsonl", &solved[..solved.len() - 30]);
+    assert_contains(&dir.ok("report r").out, &["Only 19 of 20 games are analysed"]);
+    dir.ok("analyze r");
+    assert_eq!(column(&dir.csv("r/moves.csv"), "seeds_lost"), column(&moves, "seeds_lost"));
 }
 
 #[test]
 fn positions_over_the_budget_are_marked_and_not_guessed() {
-    let desk = Desk::new();
-    desk.ok(&format!("run --bot easy --bot normal --board 8x8 --pairs 1 {PATIENT} --out r"));
-    has(&desk.ok("analyze r --budget 20ms --memory 50MB").out, &["Not graded"]);
-    assert_eq!(desk.csv("r/moves.csv")[0]["seeds_lost"], "");
+    let dir = TestDir::new();
+    dir.ok(&format!("run --bot easy --bot normal --board 8x8 --pairs 1 {GENEROUS_LIMITS} --out r"));
+    assert_contains(&dir.ok("analyze r --budget 20ms --memory 50MB").out, &["Not graded"]);
+    assert_eq!(dir.csv("r/moves.csv")[0]["seeds_lost"], "");
 }
 
 #[test]
 fn balanced_openings_come_with_the_arena_and_can_be_made_for_other_boards() {
-    let desk = Desk::new();
-    desk.ok(&format!("run --bot easy --bot normal --openings balanced --rules bantumi --pairs 5 {PATIENT} --out a"));
+    let dir = TestDir::new();
+    dir.ok(&format!("run --bot easy --bot normal --openings balanced --rules bantumi --pairs 5 {GENEROUS_LIMITS} --out a"));
     let shipped = std::fs::read_to_string(repository("arena/data/balanced-bantumi.txt")).unwrap();
     assert!(
-        column(&desk.csv("a/games.csv"), "opening")
+        column(&dir.csv("a/games.csv"), "opening")
             .iter()
             .all(|opening| shipped.lines().any(|line| line == *opening))
     );
-    has(
-        &desk.ok(&format!("match easy normal --pairs 2 {PATIENT}")).out,
+    assert_contains(
+        &dir.ok(&format!("match easy normal --pairs 2 {GENEROUS_LIMITS}")).out,
         &["2 openings (balanced)"],
     );
-    has(&desk.refused("run --openings balanced --board 4x3"), &["arena openings"]);
-    let made = desk.ok("openings --board 4x3 --count 5 --turns 3").out;
+    assert_contains(&dir.refused("run --openings balanced --board 4x3"), &["arena openings"]);
+    let made = dir.ok("openings --board 4x3 --count 5 --turns 3").out;
     assert_eq!(made.lines().count(), 7);
     for opening in made.lines().skip(2) {
         assert!(
-            desk.ok(&format!("solve --board 4x3 --moves '{opening}' --json")).json()["value"]
+            dir.ok(&format!("solve --board 4x3 --moves '{opening}' --json")).json()["value"]
                 .as_i64()
                 .unwrap()
                 .abs()

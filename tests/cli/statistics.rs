@@ -15,13 +15,13 @@ fn standing<'a>(summary: &'a Value, bot: &str) -> &'a Value {
 
 #[test]
 fn the_reference_ratings_match_with_and_without_the_prior() {
-    let desk = Desk::new();
+    let dir = TestDir::new();
     for name in ["balanced4", "draws8", "seat12"] {
         let path = repository(&format!("tests/data/ratings-{name}.csv"));
-        let reference = desk.json(path.with_extension("expected.json").to_str().unwrap());
+        let reference = dir.json(path.with_extension("expected.json").to_str().unwrap());
         for (flag, expected) in [("--no-prior", &reference["expected"]), ("", &reference["firth"])]
         {
-            let summary = desk.ok(&format!("rate '{}' --json {flag}", path.display())).json();
+            let summary = dir.ok(&format!("rate '{}' --json {flag}", path.display())).json();
             let widths = &expected["recommended_95_half_width"];
             let bots = expected["ratings"]
                 .as_object()
@@ -44,7 +44,7 @@ fn the_reference_ratings_match_with_and_without_the_prior() {
 
 #[test]
 fn a_list_reads_the_same_however_it_was_saved() {
-    let desk = Desk::new();
+    let dir = TestDir::new();
     let clean = "first,second,result\nZoë,b,1\nb,Zoë,0.5\nZoë,b,0\nb,Zoë,0\n";
     let utf16: Vec<u8> =
         "\u{feff}Result\tSECOND\tFirst\r\n1-0\tb\tZoë\r\n½\tZoë\tb\r\n0-1\tb\tZoë\r\n0\tZoë\tb\r\n"
@@ -52,67 +52,71 @@ fn a_list_reads_the_same_however_it_was_saved() {
             .flat_map(u16::to_le_bytes)
             .collect();
     let files: [&[u8]; 3] = [b"Club night;;\n\nFirst;Second;Result\nZo\xeb;b;1,0\n;;\nb;Zo\xeb;0,5\nZo\xeb;b;0\nb;Zo\xeb;0\n", &utf16, "\"first\", second ,result\rZoë,b,1\rb,Zoë,1/2-1/2\rZoë,b,0\rb,Zoë,0".as_bytes()];
-    desk.write("clean.csv", clean);
+    dir.write("clean.csv", clean);
     for file in files {
-        desk.write("saved.csv", file);
-        assert_eq!(desk.ok("rate saved.csv --json").out, desk.ok("rate clean.csv --json").out);
+        dir.write("saved.csv", file);
+        assert_eq!(dir.ok("rate saved.csv --json").out, dir.ok("rate clean.csv --json").out);
     }
-    desk.write("saved.csv", clean.replace("Zoë,0.5", "Zoe\u{308},5E-01"));
-    assert_eq!(desk.ok("rate saved.csv --json").out, desk.ok("rate clean.csv --json").out);
-    desk.write("saved.csv", format!("{clean}B,Zoë,1"));
-    has(&desk.ok("rate saved.csv").err, &["`b` and `B` are rated as different bots"]);
-    desk.write("counts.csv", "first,second,result,moves\na,b,1,31\na,b,0,31\n");
-    has(&desk.refused("rate counts.csv"), &["line 3", "must list the moves"]);
+    dir.write("saved.csv", clean.replace("Zoë,0.5", "Zoe\u{308},5E-01"));
+    assert_eq!(dir.ok("rate saved.csv --json").out, dir.ok("rate clean.csv --json").out);
+    dir.write("saved.csv", format!("{clean}B,Zoë,1"));
+    assert_contains(&dir.ok("rate saved.csv").err, &["`b` and `B` are rated as different bots"]);
+    dir.write("counts.csv", "first,second,result,moves\na,b,1,31\na,b,0,31\n");
+    assert_contains(&dir.refused("rate counts.csv"), &["line 3", "must list the moves"]);
     for (row, cause) in
         [("a,b,2", "`2`"), ("a,b,0,5", "4 cells"), ("a,,1", "both bots"), ("a,b,", "result")]
     {
-        desk.write("bad.csv", format!("{clean}\n{row}"));
-        has(&desk.refused("rate bad.csv"), &["bad.csv, line 7", cause]);
+        dir.write("bad.csv", format!("{clean}\n{row}"));
+        assert_contains(&dir.refused("rate bad.csv"), &["bad.csv, line 7", cause]);
     }
 }
 
 #[test]
 fn one_sided_and_empty_lists_give_bounds_and_never_nonsense() {
-    let desk = Desk::new();
+    let dir = TestDir::new();
     let rate = |results: &[&str]| {
         let rows =
             (0..10).flat_map(|opening| results.iter().map(move |row| format!("{row},{opening}\n")));
-        desk.write("g.csv", format!("first,second,result,opening\n{}", rows.collect::<String>()));
-        let (text, json) = (desk.ok("rate g.csv").out, desk.ok("rate g.csv --json"));
-        lacks(&(text.clone() + &json.out), &["NaN", "inf", "±0"]);
+        dir.write("g.csv", format!("first,second,result,opening\n{}", rows.collect::<String>()));
+        let (text, json) = (dir.ok("rate g.csv").out, dir.ok("rate g.csv --json"));
+        assert_lacks(&(text.clone() + &json.out), &["NaN", "inf", "±0"]);
         (text, json.json())
     };
     let (text, sweep) = rate(&["a,b,1", "b,a,0"]);
-    has(&text, &["at least 116 Elo"]);
+    assert_contains(&text, &["at least 116 Elo"]);
     close(&standing(&sweep, "a")["lead"]["elo"], 528.89, 0.01);
     assert!(standing(&sweep, "a")["high"].is_null() && standing(&sweep, "b")["low"].is_null());
     let (text, seat) = rate(&["a,b,1", "b,a,1"]);
-    has(&text, &["first seat is worth at least"]);
+    assert_contains(&text, &["first seat is worth at least"]);
     assert!(seat["first_seat"]["high"].is_null());
     assert!(standing(&rate(&["a,b,0.5", "b,a,0.5"]).1, "a")["high"].as_f64() > Some(1.0));
     let (text, apart) = rate(&["a,b,1", "b,a,0.5", "c,d,0.5", "d,c,0"]);
-    has(&text, &["never met"]);
+    assert_contains(&text, &["never met"]);
     assert_ne!(standing(&apart, "a")["group"], standing(&apart, "c")["group"]);
-    close(&standing(&desk.ok("rate g.csv --json --anchor b=1500").json(), "b")["elo"], 1500.0, 0.0);
-    has(&rate(&[]).0, &["nothing to rate"]);
+    close(&standing(&dir.ok("rate g.csv --json --anchor b=1500").json(), "b")["elo"], 1500.0, 0.0);
+    assert_contains(&rate(&[]).0, &["nothing to rate"]);
 }
 
 #[test]
 fn deterministic_bots_from_the_start_make_two_games() {
-    let desk = Desk::new();
-    let ran = desk.ok(&format!(
-        "run --bot ./misfit --bot './misfit twice' --openings start --pairs 500 {PATIENT} --out r"
+    let dir = TestDir::new();
+    let output = dir.ok(&format!(
+        "run --bot ./misfit --bot './misfit twice' --openings start --pairs 500 {GENEROUS_LIMITS} --out r"
     ));
-    has(&ran.out, &["1,000 games (2 distinct)", "2 distinct games", "No error bars", "--openings"]);
-    assert!(desk.json("r/summary.json")["ratings"][0]["low"].is_null());
+    assert_contains(
+        &output.out,
+        &["1,000 games (2 distinct)", "2 distinct games", "No error bars", "--openings"],
+    );
+    assert!(dir.json("r/summary.json")["ratings"][0]["low"].is_null());
 }
 
 #[test]
 fn a_match_gives_a_verdict_and_a_sweep_gives_a_bound() {
-    let desk = Desk::new();
-    let ran = desk.ok(&format!("match search:4 easy --pairs 30 --rng-seed 1 {PATIENT} --out a"));
-    has(
-        &ran.out,
+    let dir = TestDir::new();
+    let output =
+        dir.ok(&format!("match search:4 easy --pairs 30 --rng-seed 1 {GENEROUS_LIMITS} --out a"));
+    assert_contains(
+        &output.out,
         &[
             "search:4 is stronger than easy",
             "wins",
@@ -121,20 +125,22 @@ fn a_match_gives_a_verdict_and_a_sweep_gives_a_bound() {
             "Seed margin",
         ],
     );
-    has(&desk.read("a/match.svg"), &["pair by pair"]);
-    let ran = desk.ok(&format!("match easy './misfit pit-zero' --pairs 10 {PATIENT} --out b"));
-    has(&ran.out, &["20 wins", "by at least"]);
-    lacks(
-        &(ran.out + &desk.read("b/summary.json") + &desk.read("b/match.svg")),
+    assert_contains(&dir.read("a/match.svg"), &["pair by pair"]);
+    let output =
+        dir.ok(&format!("match easy './misfit pit-zero' --pairs 10 {GENEROUS_LIMITS} --out b"));
+    assert_contains(&output.out, &["20 wins", "by at least"]);
+    assert_lacks(
+        &(output.out + &dir.read("b/summary.json") + &dir.read("b/match.svg")),
         &["NaN", "inf", "±0"],
     );
 }
 
 #[test]
 fn a_sequential_test_stops_at_the_same_pair_whatever_the_jobs_and_stays_stopped() {
-    let desk = Desk::new();
+    let dir = TestDir::new();
     let test = |flags: &str| {
-        desk.ok(&format!("match search:2 easy --sprt --rng-seed 1 --json {PATIENT} {flags}")).json()
+        dir.ok(&format!("match search:2 easy --sprt --rng-seed 1 --json {GENEROUS_LIMITS} {flags}"))
+            .json()
     };
     let summary = test("--jobs 1 --out a");
     assert_eq!(
@@ -142,25 +148,32 @@ fn a_sequential_test_stops_at_the_same_pair_whatever_the_jobs_and_stays_stopped(
         (&"H1".into(), &20.0.into())
     );
     assert_eq!(test("--jobs 4 --out b"), summary);
-    let played = desk.records("a").len();
-    assert!(test("--out a") == summary && desk.records("a").len() == played && played < 400);
-    has(
-        &desk.ok(&format!("match easy easy --sprt --openings random:1 {PATIENT}")).out,
+    let played = dir.records("a").len();
+    assert!(test("--out a") == summary && dir.records("a").len() == played && played < 400);
+    assert_contains(
+        &dir.ok(&format!("match easy easy --sprt --openings random:1 {GENEROUS_LIMITS}")).out,
         &["inconclusive", "after 10 pairs"],
     );
-    has(&desk.ok(&format!("match easy search:3 --sprt {PATIENT}")).out, &["easy is weaker than"]);
-    has(&desk.refused("match easy normal --sprt --alpha 0"), &["alpha"]);
+    assert_contains(
+        &dir.ok(&format!("match easy search:3 --sprt {GENEROUS_LIMITS}")).out,
+        &["easy is weaker than"],
+    );
+    assert_contains(&dir.refused("match easy normal --sprt --alpha 0"), &["alpha"]);
     for bounds in ["--sprt=20,0", "--sprt 20,0", "--sprt -5,-10"] {
-        has(&desk.refused(&format!("match {bounds} easy normal")), &["below its second"]);
+        assert_contains(
+            &dir.refused(&format!("match {bounds} easy normal")),
+            &["below its second"],
+        );
     }
 }
 
 #[test]
 fn easy_against_itself_reproduces_ten_million_random_games() {
-    let desk = Desk::new();
-    for reference in desk.csv(repository("tests/data/random_play.csv").to_str().unwrap()) {
-        let flags = format!("--rules {} --pairs 1500 --rng-seed 1 {PATIENT}", reference["rules"]);
-        let study = desk
+    let dir = TestDir::new();
+    for reference in dir.csv(repository("tests/data/random_play.csv").to_str().unwrap()) {
+        let flags =
+            format!("--rules {} --pairs 1500 --rng-seed 1 {GENEROUS_LIMITS}", reference["rules"]);
+        let study = dir
             .ok(&format!("advantage --bot easy --section skill --no-exact --json {flags}"))
             .json();
         let number = |name: &str| reference[name].parse::<f64>().unwrap();
@@ -179,15 +192,15 @@ fn easy_against_itself_reproduces_ten_million_random_games() {
 
 #[test]
 fn a_study_has_every_section_with_exact_values_and_can_be_rebuilt() {
-    let (desk, study) = (
-        Desk::new(),
+    let (dir, study) = (
+        TestDir::new(),
         format!(
-            "advantage --bot easy --bot search:4 --board 4x3 --boards 3x3,9x9 --pairs 4 {PATIENT} --out r"
+            "advantage --bot easy --bot search:4 --board 4x3 --boards 3x3,9x9 --pairs 4 {GENEROUS_LIMITS} --out r"
         ),
     );
-    let ran = desk.ok(&study);
-    has(
-        &ran.out,
+    let output = dir.ok(&study);
+    assert_contains(
+        &output.out,
         &[
             "By skill",
             "search:4 against itself, at kalah 4x3, after each first turn",
@@ -195,7 +208,7 @@ fn a_study_has_every_section_with_exact_values_and_can_be_rebuilt() {
             "The pie was taken",
         ],
     );
-    let rows = desk.csv("r/advantage.csv");
+    let rows = dir.csv("r/advantage.csv");
     let exact = |section: &'static str| {
         rows.iter()
             .filter(move |row| row["section"] == section)
@@ -208,15 +221,15 @@ fn a_study_has_every_section_with_exact_values_and_can_be_rebuilt() {
         [Some(6), Some(-nearest_to_even), Some(8)]
     );
     assert_eq!(exact("variants").next_back(), Some(None));
-    has(&desk.refused("analyze r"), &["such as r/parts/"]);
-    let files = desk.everything_in("r");
-    has(
+    assert_contains(&dir.refused("analyze r"), &["such as r/parts/"]);
+    let files = dir.all_text_in("r");
+    assert_contains(
         &files,
         &["skill.svg", "first-turns-margin.svg", "variants.svg", "advantage.json", "report.html"],
     );
     assert!(
-        desk.ok("report r").out == ran.out
-            && desk.ok(&study).out == ran.out
-            && desk.everything_in("r") == files
+        dir.ok("report r").out == output.out
+            && dir.ok(&study).out == output.out
+            && dir.all_text_in("r") == files
     );
 }

@@ -4,23 +4,23 @@ use rustix::process::Signal;
 
 use crate::support::*;
 
-/// Plays a pair against `easy`, and returns the desk and the two reasons.
-fn pair(mode: &str, flags: &str) -> (Desk, String) {
-    let desk = Desk::new();
-    desk.ok(&format!("run --bot 'm=./misfit {mode}' --bot easy --openings start --pairs 1 --jobs 1 --rng-seed 1 {PATIENT} {flags} --out r"));
-    let games = desk.csv("r/games.csv");
+/// Plays a pair against `easy`, and returns the dir and the two reasons.
+fn pair(mode: &str, flags: &str) -> (TestDir, String) {
+    let dir = TestDir::new();
+    dir.ok(&format!("run --bot 'm=./misfit {mode}' --bot easy --openings start --pairs 1 --jobs 1 --rng-seed 1 {GENEROUS_LIMITS} {flags} --out r"));
+    let games = dir.csv("r/games.csv");
     for game in games.iter().filter(|game| game["reason"] != "finished") {
         assert_eq!(game["result"], if game["first"] == "m" { "0" } else { "1" }, "{mode}");
     }
-    assert_eq!(desk.processes(), 0, "{mode}");
-    (desk, column(&games, "reason").join(" "))
+    assert_eq!(dir.processes(), 0, "{mode}");
+    (dir, column(&games, "reason").join(" "))
 }
 
 fn check_forfeits(flags: &str, cases: &[(&str, &str, &[&str])]) {
     for &(mode, reason, parts) in cases {
-        let (desk, reasons) = pair(mode, flags);
+        let (dir, reasons) = pair(mode, flags);
         assert_eq!(reasons, format!("{reason} {reason}"), "{mode}");
-        has(desk.records("r")[0]["forfeits"][0]["message"].as_str().unwrap(), parts);
+        assert_contains(dir.records("r")[0]["forfeits"][0]["message"].as_str().unwrap(), parts);
     }
 }
 
@@ -33,9 +33,9 @@ fn noise_and_extra_answers_change_no_game() {
 
 #[test]
 fn a_flooded_log_keeps_its_start_and_its_end() {
-    let (desk, reasons) = pair("stderr-flood", "--board 3x2");
-    let log = desk.everything_in("r/logs");
-    has(&log, &["FIRST", "left out", "LAST"]);
+    let (dir, reasons) = pair("stderr-flood", "--board 3x2");
+    let log = dir.all_text_in("r/logs");
+    assert_contains(&log, &["FIRST", "left out", "LAST"]);
     assert!(reasons == "finished finished" && log.len() < 40_000);
 }
 
@@ -84,22 +84,22 @@ fn a_bot_that_never_flushes_is_told_so() {
 
 #[test]
 fn a_crash_leaves_its_last_words_and_status() {
-    let (desk, reasons) = pair("traceback", "");
-    let forfeit = &desk.records("r")[0]["forfeits"][0];
+    let (dir, reasons) = pair("traceback", "");
+    let forfeit = &dir.records("r")[0]["forfeits"][0];
     assert_eq!((reasons.as_str(), &forfeit["exit"]["status"]), ("no-start no-start", &7.into()));
-    has(forfeit["stderr"].as_str().unwrap(), &["No module named 'numpy'"]);
+    assert_contains(forfeit["stderr"].as_str().unwrap(), &["No module named 'numpy'"]);
 }
 
 #[test]
 fn a_bot_that_keeps_failing_to_start_is_given_up() {
-    let desk = Desk::new();
-    desk.ok("run --bot 'a=./misfit mute' --bot 'b=./misfit traceback' --start-time 100ms --pairs 10 --jobs 1 --out r");
-    let records = desk.records("r");
+    let dir = TestDir::new();
+    dir.ok("run --bot 'a=./misfit mute' --bot 'b=./misfit traceback' --start-time 100ms --pairs 10 --jobs 1 --out r");
+    let records = dir.records("r");
     assert_eq!(
         records.iter().filter(|record| record.to_string().contains("Not played")).count(),
         17
     );
-    assert_eq!(column(&desk.csv("r/games.csv"), "result"), [""; 20]);
+    assert_eq!(column(&dir.csv("r/games.csv"), "result"), [""; 20]);
 }
 
 #[test]
@@ -120,9 +120,9 @@ fn memory_and_processes_are_limited_over_the_whole_tree() {
 #[test]
 #[cfg(target_os = "linux")]
 fn a_bot_is_frozen_while_its_opponent_thinks() {
-    let desk = Desk::new();
-    desk.ok(&format!("run --bot './misfit spins' --bot './misfit naps 500' --board 3x2 --openings start --pairs 1 --jobs 1 {PATIENT} --out r"));
-    let record = &desk.records("r")[0];
+    let dir = TestDir::new();
+    dir.ok(&format!("run --bot './misfit spins' --bot './misfit naps 500' --board 3x2 --openings start --pairs 1 --jobs 1 {GENEROUS_LIMITS} --out r"));
+    let record = &dir.records("r")[0];
     let naps = record["wall_us"]
         .as_array()
         .unwrap()
@@ -138,7 +138,7 @@ fn a_bot_is_frozen_while_its_opponent_thinks() {
 fn a_bot_is_not_blamed_for_an_overloaded_machine_but_cannot_starve_itself() {
     use std::os::unix::process::CommandExt;
 
-    let (desk, mut core) = (Desk::new(), rustix::thread::CpuSet::new());
+    let (dir, mut core) = (TestDir::new(), rustix::thread::CpuSet::new());
     core.set(rustix::thread::sched_getcpu());
     let pinned = |mut command: std::process::Command| {
         // SAFETY: the closure makes one system call.
@@ -147,33 +147,36 @@ fn a_bot_is_not_blamed_for_an_overloaded_machine_but_cannot_starve_itself() {
             .unwrap()
     };
     let burner = || {
-        let mut command = desk.program("./misfit");
+        let mut command = dir.program("./misfit");
         command.arg("burner");
         pinned(command)
     };
     let burners = [(); 4].map(|()| burner());
     let arguments = format!(
-        "run --bot 'm=./misfit thinks 150' --bot easy --board 1x2 --openings start --pairs 1 {PATIENT} --move-time m=300ms --out r"
+        "run --bot 'm=./misfit thinks 150' --bot easy --board 1x2 --openings start --pairs 1 {GENEROUS_LIMITS} --move-time m=300ms --out r"
     );
-    let ran = Ran::after(pinned(desk.command(&arguments)));
+    let output = Output::after(pinned(dir.command(&arguments)));
     for mut burner in burners {
         burner.kill().and_then(|()| burner.wait()).unwrap();
     }
-    has(&ran.out, &["No forfeits", "starved a bot in 1 game"]);
+    assert_contains(&output.out, &["No forfeits", "starved a bot in 1 game"]);
     assert_eq!(pair("starves-itself", "--move-time m=300ms").1, "timeout timeout");
 }
 
 #[test]
 fn an_interrupt_ends_a_long_move_and_scores_only_finished_games() {
     for (sent, status) in [(Signal::INT, 130), (Signal::TERM, 143)] {
-        let desk = Desk::new();
-        let arena = desk.command("run --bot easy --bot normal --bot './misfit stalls asked.txt' --pairs 2 --jobs 1 --move-time 1h --out r").spawn().unwrap();
-        wait_until(|| desk.path("asked.txt").exists());
+        let dir = TestDir::new();
+        let arena = dir.command("run --bot easy --bot normal --bot './misfit stalls asked.txt' --pairs 2 --jobs 1 --move-time 1h --out r").spawn().unwrap();
+        wait_until(|| dir.path("asked.txt").exists());
         signal(&arena, sent);
-        let ran = Ran::after(arena).ending(status);
-        has(&(ran.out + &ran.err), &["partial: 4 of 12", "To resume:\n  arena run --bot easy"]);
+        let output = Output::after(arena).expect_status(status);
+        assert_contains(
+            &(output.out + &output.err),
+            &["partial: 4 of 12", "To resume:\n  arena run --bot easy"],
+        );
         assert_eq!(
-            (column(&desk.csv("r/games.csv"), "reason"), desk.processes()),
+            (column(&dir.csv("r/games.csv"), "reason"), dir.processes()),
             (vec!["finished"; 4], 0)
         );
     }
@@ -181,22 +184,22 @@ fn an_interrupt_ends_a_long_move_and_scores_only_finished_games() {
 
 #[test]
 fn a_shortage_of_descriptors_is_the_arenas_failure_and_no_forfeit() {
-    let desk = Desk::new();
-    let ran =
-        Ran::of(desk.program("sh").args(["-c", "ulimit -n 24; exec arena run --jobs 6 --out r"]))
-            .ending(3);
-    has(&ran.err, &["--jobs"]);
-    assert!(desk.records("r").iter().all(|record| record.get("forfeits").is_none()));
+    let dir = TestDir::new();
+    let output =
+        Output::of(dir.program("sh").args(["-c", "ulimit -n 24; exec arena run --jobs 6 --out r"]))
+            .expect_status(3);
+    assert_contains(&output.err, &["--jobs"]);
+    assert!(dir.records("r").iter().all(|record| record.get("forfeits").is_none()));
 }
 
 #[test]
 fn an_interrupt_is_heard_though_no_bot_is_ever_waited_for() {
-    let desk = Desk::new();
+    let dir = TestDir::new();
     let run = format!(
-        "run --bot a=./misfit --bot b=./misfit --openings start --pairs 1000000 {PATIENT} --out r"
+        "run --bot a=./misfit --bot b=./misfit --openings start --pairs 1000000 {GENEROUS_LIMITS} --out r"
     );
-    let arena = desk.command(&run).spawn().unwrap();
-    wait_until(|| desk.path("r/games.jsonl").metadata().is_ok_and(|file| file.len() > 500_000));
+    let arena = dir.command(&run).spawn().unwrap();
+    wait_until(|| dir.path("r/games.jsonl").metadata().is_ok_and(|file| file.len() > 500_000));
     signal(&arena, Signal::INT);
-    has(&Ran::after(arena).ending(130).out, &["partial"]);
+    assert_contains(&Output::after(arena).expect_status(130).out, &["partial"]);
 }

@@ -12,13 +12,13 @@ use serde_json::Value;
 
 pub const ARENA: &str = env!("CARGO_BIN_EXE_arena");
 /// Limits that a sound bot keeps on the busiest machine.
-pub const PATIENT: &str = "--move-time 60s --start-time 60s";
+pub const GENEROUS_LIMITS: &str = "--move-time 60s --start-time 60s";
 
 pub type Row = BTreeMap<String, String>;
 
-pub struct Desk(tempfile::TempDir);
+pub struct TestDir(tempfile::TempDir);
 
-pub struct Ran {
+pub struct Output {
     pub status: Option<i32>,
     pub out: String,
     pub err: String,
@@ -45,11 +45,11 @@ pub fn misfit() -> &'static Path {
     })
 }
 
-impl Desk {
+impl TestDir {
     pub fn new() -> Self {
-        let desk = Self(tempfile::tempdir().unwrap());
-        desk.copy(misfit(), "misfit");
-        desk
+        let dir = Self(tempfile::tempdir().unwrap());
+        dir.copy(misfit(), "misfit");
+        dir
     }
 
     /// Another process copies, since a file that any thread of ours has had open for writing
@@ -93,7 +93,7 @@ impl Desk {
     }
 
     /// All the text beneath a folder, with the names of its files.
-    pub fn everything_in(&self, folder: &str) -> String {
+    pub fn all_text_in(&self, folder: &str) -> String {
         let files = walkdir::WalkDir::new(self.path(folder))
             .sort_by_file_name()
             .into_iter()
@@ -131,26 +131,26 @@ impl Desk {
     }
 
     #[track_caller]
-    pub fn ok(&self, arguments: &str) -> Ran {
-        Ran::of(&mut self.command(arguments)).ending(0)
+    pub fn ok(&self, arguments: &str) -> Output {
+        Output::of(&mut self.command(arguments)).expect_status(0)
     }
 
     /// The message with which a command is refused.
     #[track_caller]
     pub fn refused(&self, arguments: &str) -> String {
-        Ran::of(&mut self.command(arguments)).ending(2).err
+        Output::of(&mut self.command(arguments)).expect_status(2).err
     }
 
     #[track_caller]
-    pub fn typed(&self, arguments: &str, input: &str) -> Ran {
+    pub fn ok_with_input(&self, arguments: &str, input: &str) -> Output {
         self.write("typed.txt", input);
-        Ran::of(self.command(arguments).stdin(fs::File::open(self.path("typed.txt")).unwrap()))
-            .ending(0)
+        Output::of(self.command(arguments).stdin(fs::File::open(self.path("typed.txt")).unwrap()))
+            .expect_status(0)
     }
 
     #[track_caller]
-    pub fn shell(&self, script: &str) -> Ran {
-        Ran::of(self.program("sh").args(["-ec", script])).ending(0)
+    pub fn shell(&self, script: &str) -> Output {
+        Output::of(self.program("sh").args(["-ec", script])).expect_status(0)
     }
 
     /// The processes, other than zombies, that run in this folder.
@@ -164,7 +164,7 @@ impl Desk {
     }
 }
 
-impl Ran {
+impl Output {
     pub fn of(command: &mut Command) -> Self {
         Self::after(command.spawn().unwrap())
     }
@@ -177,7 +177,7 @@ impl Ran {
     }
 
     #[track_caller]
-    pub fn ending(self, status: i32) -> Self {
+    pub fn expect_status(self, status: i32) -> Self {
         assert_eq!(self.status, Some(status), "{}\n{}", self.out, self.err);
         self
     }
@@ -188,7 +188,7 @@ impl Ran {
 }
 
 #[track_caller]
-pub fn has(text: &str, parts: &[&str]) {
+pub fn assert_contains(text: &str, parts: &[&str]) {
     for part in parts {
         assert!(
             text.contains(part),
@@ -199,7 +199,7 @@ pub fn has(text: &str, parts: &[&str]) {
 }
 
 #[track_caller]
-pub fn lacks(text: &str, parts: &[&str]) {
+pub fn assert_lacks(text: &str, parts: &[&str]) {
     for part in parts {
         let around = text.find(part).map(|at| text[at..].chars().take(200).collect::<String>());
         assert_eq!(around, None);

@@ -6,10 +6,10 @@ use crate::support::*;
 
 #[test]
 fn the_robots_form_a_ladder_and_every_file_of_the_contract_is_written() {
-    let desk = Desk::new();
-    let ran = desk.ok(&format!("run --rng-seed 1 {PATIENT}"));
-    has(
-        &ran.out,
+    let dir = TestDir::new();
+    let output = dir.ok(&format!("run --rng-seed 1 {GENEROUS_LIMITS}"));
+    assert_contains(
+        &output.out,
         &[
             "600 games",
             "Wins",
@@ -21,40 +21,43 @@ fn the_robots_form_a_ladder_and_every_file_of_the_contract_is_written() {
             "report.html",
         ],
     );
-    let folder = std::fs::read_dir(desk.path("results")).unwrap().next().unwrap().unwrap().path();
+    let folder = std::fs::read_dir(dir.path("results")).unwrap().next().unwrap().unwrap().path();
     let file = |name: &str| folder.join(name).display().to_string();
-    let cross = desk.csv(&file("crosstable.csv"));
+    let cross = dir.csv(&file("crosstable.csv"));
     let score = |bot: &str, against: &str| {
         cross.iter().find(|row| row["bot"] == bot).unwrap()[against].parse::<f64>().unwrap()
     };
     assert!(score("normal", "easy") >= 0.85 && score("hard", "normal") >= 0.85);
-    assert!(desk.read(&file("games.csv")).starts_with(
+    assert!(dir.read(&file("games.csv")).starts_with(
         "game,pair,first,second,result,first_store,second_store,reason,opening,moves\n"
     ));
     assert!(
-        desk.read(&file("standings.csv"))
+        dir.read(&file("standings.csv"))
             .starts_with("rank,bot,elo,low,high,games,wins,draws,losses,forfeits")
     );
-    let summary = desk.json(&file("summary.json"));
+    let summary = dir.json(&file("summary.json"));
     assert_eq!(
         (&summary["format"], &summary["games"], &summary["ratings"][0]["bot"]),
         (&1.into(), &600.into(), &"hard".into())
     );
-    assert_eq!(desk.ok(&format!("rate {} --json", file("games.csv"))).json(), summary);
+    assert_eq!(dir.ok(&format!("rate {} --json", file("games.csv"))).json(), summary);
 
-    let before = desk.everything_in(&file(""));
-    desk.shell(&format!("cd {} && rm *.csv *.svg *.html *.json", file("")));
-    desk.ok(&format!("report {}", file("")));
-    assert!(desk.everything_in(&file("")) == before);
-    has(&before, &["ratings.svg", "crosstable.svg", "seats.svg", "history.svg", "time.svg"]);
+    let before = dir.all_text_in(&file(""));
+    dir.shell(&format!("cd {} && rm *.csv *.svg *.html *.json", file("")));
+    dir.ok(&format!("report {}", file("")));
+    assert!(dir.all_text_in(&file("")) == before);
+    assert_contains(
+        &before,
+        &["ratings.svg", "crosstable.svg", "seats.svg", "history.svg", "time.svg"],
+    );
 }
 
 #[test]
 fn the_same_seed_gives_the_same_games_whatever_the_jobs() {
-    let desk = Desk::new();
+    let dir = TestDir::new();
     let games = |flags: &str, out: &str| {
-        desk.ok(&format!("run --pairs 3 {PATIENT} {flags} --out {out}"));
-        desk.read(&format!("{out}/games.csv"))
+        dir.ok(&format!("run --pairs 3 {GENEROUS_LIMITS} {flags} --out {out}"));
+        dir.read(&format!("{out}/games.csv"))
     };
     let one = games("--rng-seed 5 --jobs 1", "a");
     assert_eq!(one, games("--rng-seed 5 --jobs 5 --fresh", "b"));
@@ -63,9 +66,9 @@ fn the_same_seed_gives_the_same_games_whatever_the_jobs() {
 
 #[test]
 fn every_pairing_plays_the_same_openings_from_both_seats_by_the_rules() {
-    let desk = Desk::new();
-    desk.ok(&format!("run --bot easy --bot normal --bot search:2 --bot ./misfit --gauntlet misfit --rules bantumi --board 4x5 --pairs 4 {PATIENT} --out r"));
-    let games = desk.csv("r/games.csv");
+    let dir = TestDir::new();
+    dir.ok(&format!("run --bot easy --bot normal --bot search:2 --bot ./misfit --gauntlet misfit --rules bantumi --board 4x5 --pairs 4 {GENEROUS_LIMITS} --out r"));
+    let games = dir.csv("r/games.csv");
     assert_eq!(games.len(), 24);
     for (pair, first_pairing) in games.chunks(2).zip(games[..8].chunks(2).cycle()) {
         assert_eq!(
@@ -91,9 +94,11 @@ fn every_pairing_plays_the_same_openings_from_both_seats_by_the_rules() {
 
 #[test]
 fn the_result_follows_the_opener_through_a_swap() {
-    let desk = Desk::new();
-    desk.ok(&format!("run --bot './misfit swaps' --bot easy --pie --pairs 2 {PATIENT} --out r"));
-    for row in desk.csv("r/games.csv") {
+    let dir = TestDir::new();
+    dir.ok(&format!(
+        "run --bot './misfit swaps' --bot easy --pie --pairs 2 {GENEROUS_LIMITS} --out r"
+    ));
+    for row in dir.csv("r/games.csv") {
         let game =
             Game::after(Setup::default().with_pie(true), &row["moves"].parse::<Moves>().unwrap())
                 .unwrap();
@@ -101,61 +106,71 @@ fn the_result_follows_the_opener_through_a_swap() {
         assert_eq!(row["first_store"], game.stores().first.to_string());
         assert_eq!(row["result"] == "1", game.stores().first > game.stores().second);
     }
-    has(
-        &desk.ok("replay r 2 --wire").out,
+    assert_contains(
+        &dir.ok("replay r 2 --wire").out,
         &[r#""can_swap":true"#, r#"-> {"type":"swap""#, r#""swapped":true"#, "is the same as"],
     );
 }
 
 #[test]
 fn openings_that_run_short_are_played_as_far_as_they_go() {
-    let desk = Desk::new();
-    let ran =
-        desk.ok(&format!("run --bot easy --bot normal --openings random:1 {PATIENT} --out a"));
-    has(&ran.err, &["only 10 distinct openings"]);
-    assert_eq!(desk.csv("a/games.csv").len(), 20);
-    has(&desk.ok(&format!("run --board 1x1 --pairs 2 {PATIENT} --out b")).err, &["start position"]);
-    desk.ok(&format!("run --bot easy --bot priorities --board 12x12 --pairs 1 {PATIENT} --out c"));
-    assert_eq!(column(&desk.csv("c/games.csv"), "reason"), ["finished"; 2]);
+    let dir = TestDir::new();
+    let output = dir
+        .ok(&format!("run --bot easy --bot normal --openings random:1 {GENEROUS_LIMITS} --out a"));
+    assert_contains(&output.err, &["only 10 distinct openings"]);
+    assert_eq!(dir.csv("a/games.csv").len(), 20);
+    assert_contains(
+        &dir.ok(&format!("run --board 1x1 --pairs 2 {GENEROUS_LIMITS} --out b")).err,
+        &["start position"],
+    );
+    dir.ok(&format!(
+        "run --bot easy --bot priorities --board 12x12 --pairs 1 {GENEROUS_LIMITS} --out c"
+    ));
+    assert_eq!(column(&dir.csv("c/games.csv"), "reason"), ["finished"; 2]);
 }
 
 #[test]
 fn a_clock_is_told_to_the_bot_and_runs_out() {
-    let desk = Desk::new();
-    desk.ok("run --bot 'slow=./misfit naps 200' --bot easy --clock slow=300ms+1ms --clock 5min+1s --pairs 1 --out r");
-    assert_eq!(column(&desk.csv("r/games.csv"), "reason"), ["timeout"; 2]);
-    has(&desk.ok("replay r 1 --wire").out, &[r#""time_ms":300,"clock_ms":300,"increment_ms":1,"#]);
+    let dir = TestDir::new();
+    dir.ok("run --bot 'slow=./misfit naps 200' --bot easy --clock slow=300ms+1ms --clock 5min+1s --pairs 1 --out r");
+    assert_eq!(column(&dir.csv("r/games.csv"), "reason"), ["timeout"; 2]);
+    assert_contains(
+        &dir.ok("replay r 1 --wire").out,
+        &[r#""time_ms":300,"clock_ms":300,"increment_ms":1,"#],
+    );
 }
 
 #[test]
 fn bots_with_the_same_file_name_get_their_own_names_and_logs() {
-    let desk = Desk::new();
+    let dir = TestDir::new();
     for folder in ["a", "b"] {
-        desk.write(
+        dir.write(
             &format!("{folder}/bot.sh"),
             format!("echo I am {folder} >&2\n{}", shell_bot(folder)),
         );
     }
-    desk.ok(&format!("run --bot 'sh a/bot.sh' --bot 'sh b/bot.sh' --pairs 1 {PATIENT} --out r"));
-    assert_eq!(column(&desk.csv("r/games.csv"), "first"), ["a-bot", "b-bot"]);
-    has(&desk.everything_in("r/logs"), &["a-bot-", "I am a", "b-bot-", "I am b"]);
+    dir.ok(&format!(
+        "run --bot 'sh a/bot.sh' --bot 'sh b/bot.sh' --pairs 1 {GENEROUS_LIMITS} --out r"
+    ));
+    assert_eq!(column(&dir.csv("r/games.csv"), "first"), ["a-bot", "b-bot"]);
+    assert_contains(&dir.all_text_in("r/logs"), &["a-bot-", "I am a", "b-bot-", "I am b"]);
 }
 
 #[test]
 fn hostile_names_and_comments_stay_text() {
-    let desk = Desk::new();
-    desk.write("t.toml", "[[bot]]\nname = '=<script>x</script>&\"'\ncommand = './misfit hostile'\n[[bot]]\nname = '../日本語'\ncommand = 'easy'");
-    let ran = desk.ok(&format!("run t.toml --pairs 1 {PATIENT} --out r"));
-    let replay = desk.ok("replay r 1").out + &desk.ok("replay r 1 --wire").out;
-    has(&replay, &["SECRET-COMMENT", "\\u{1b}[2J"]);
-    lacks(&(desk.everything_in("r/logs") + &replay + &ran.out + &ran.err), &["\x1b"]);
-    lacks(
-        &(desk.read("r/report.html") + &desk.read("r/ratings.svg")),
+    let dir = TestDir::new();
+    dir.write("t.toml", "[[bot]]\nname = '=<script>x</script>&\"'\ncommand = './misfit hostile'\n[[bot]]\nname = '../日本語'\ncommand = 'easy'");
+    let output = dir.ok(&format!("run t.toml --pairs 1 {GENEROUS_LIMITS} --out r"));
+    let replay = dir.ok("replay r 1").out + &dir.ok("replay r 1 --wire").out;
+    assert_contains(&replay, &["SECRET-COMMENT", "\\u{1b}[2J"]);
+    assert_lacks(&(dir.all_text_in("r/logs") + &replay + &output.out + &output.err), &["\x1b"]);
+    assert_lacks(
+        &(dir.read("r/report.html") + &dir.read("r/ratings.svg")),
         &["<script>x", "<img", "\x1b"],
     );
-    assert!(desk.csv("r/games.csv")[0]["first"].starts_with("'="));
+    assert!(dir.csv("r/games.csv")[0]["first"].starts_with("'="));
     assert_eq!(
-        desk.ok("rate r/games.csv --json").json()["ratings"],
-        desk.json("r/summary.json")["ratings"]
+        dir.ok("rate r/games.csv --json").json()["ratings"],
+        dir.json("r/summary.json")["ratings"]
     );
 }

@@ -7,19 +7,19 @@ use crate::support::*;
 
 /// Builds, tests, checks and plays a starter, and holds its rules to the reference positions.
 fn check_starter(language: &str, flags: &str) {
-    let desk = Desk::new();
-    desk.ok(&format!("new mine --lang {language}"));
-    has(
-        &desk.ok(&format!("check mine {PATIENT} {flags}")).out,
+    let dir = TestDir::new();
+    dir.ok(&format!("new mine --lang {language}"));
+    assert_contains(
+        &dir.ok(&format!("check mine {GENEROUS_LIMITS} {flags}")).out,
         &["No fault found", "against hard"],
     );
-    let manifest = desk.read("mine/bot.toml");
-    desk.shell(&format!(
+    let manifest = dir.read("mine/bot.toml");
+    dir.shell(&format!(
         "cd mine; {}",
         manifest.lines().next().unwrap().strip_prefix("# To test the rules: ").unwrap()
     ));
-    has(
-        &desk.ok(&format!("run --bot mine --bot easy --pairs 2 {PATIENT} {flags}")).out,
+    assert_contains(
+        &dir.ok(&format!("run --bot mine --bot easy --pairs 2 {GENEROUS_LIMITS} {flags}")).out,
         &["No forfeits"],
     );
 
@@ -36,11 +36,11 @@ fn check_starter(language: &str, flags: &str) {
             format!("{request}\n")
         };
         let start = json!({ "type": "start", "rules": rules, "seat": seat, "rng_seed": 1 });
-        desk.write(
+        dir.write(
             "requests",
             format!("{start}\n{}", positions.iter().map(request).collect::<String>()),
         );
-        let answers = desk.shell(&format!("cd mine; {run} < ../requests")).out;
+        let answers = dir.shell(&format!("cd mine; {run} < ../requests")).out;
         assert_eq!(answers.lines().count(), 2001);
         for (position, answer) in positions.iter().zip(answers.lines().skip(1)) {
             let (answer, best) = (
@@ -59,7 +59,7 @@ fn check_starter(language: &str, flags: &str) {
 #[test]
 fn the_rust_starter_works_and_nothing_is_overwritten() {
     check_starter("rust", "");
-    has(&Desk::new().refused("new ."), &["not empty"]);
+    assert_contains(&TestDir::new().refused("new ."), &["not empty"]);
 }
 
 #[test]
@@ -72,7 +72,7 @@ fn every_starter_works_in_the_sandbox() {
 
 #[test]
 fn check_names_the_trial_and_says_what_to_try() {
-    let desk = Desk::new();
+    let dir = TestDir::new();
     let cases: [(&str, &str, &[&str]); 9] = [
         ("no-flush", "--start-time 300ms", &["FAIL  start-up", "flush", r#"{"type":"start""#]),
         ("traceback", "", &["FAIL  start-up", "numpy", "A module is missing"]),
@@ -85,72 +85,79 @@ fn check_names_the_trial_and_says_what_to_try() {
         ("lingers", "--board 1x1", &["FAIL  exit at end of input"]),
     ];
     for (mode, flags, parts) in cases {
-        has(
-            &Ran::of(&mut desk.command(&format!("check './misfit {mode}' {PATIENT} {flags}")))
-                .ending(1)
-                .out,
+        assert_contains(
+            &Output::of(
+                &mut dir.command(&format!("check './misfit {mode}' {GENEROUS_LIMITS} {flags}")),
+            )
+            .expect_status(1)
+            .out,
             parts,
         );
     }
-    desk.write("broken/bot.toml", "build = \"sh -c 'echo no semicolon; false'\"\nrun = \"./bot\"");
-    has(
-        &Ran::of(&mut desk.command("check broken")).ending(1).out,
+    dir.write("broken/bot.toml", "build = \"sh -c 'echo no semicolon; false'\"\nrun = \"./bot\"");
+    assert_contains(
+        &Output::of(&mut dir.command("check broken")).expect_status(1).out,
         &["FAIL  build", "no semicolon"],
     );
 }
 
 #[test]
 fn a_person_can_play_undo_and_ask_for_a_hint() {
-    let desk = Desk::new();
-    let out = desk
-        .typed(
-            &format!("play ./misfit --board 4x2 {PATIENT}"),
+    let dir = TestDir::new();
+    let out = dir
+        .ok_with_input(
+            &format!("play ./misfit --board 4x2 {GENEROUS_LIMITS}"),
             "undo\n9\nwhat\nhint\n1\nundo\nhint\nquit\n",
         )
         .out;
-    has(&out, &["You have not moved yet", "no pit 9", "`what`", "misfit sows pit"]);
+    assert_contains(&out, &["You have not moved yet", "no pit 9", "`what`", "misfit sows pit"]);
     assert_eq!(out.matches("your final margin is +6. Play ").count(), 2, "{out}");
-    has(
-        &desk
-            .typed(
-                &format!("play perfect --board 4x2 --seat second {PATIENT}"),
-                &"1\n2\n3\n4\n".repeat(30),
-            )
-            .out,
+    assert_contains(
+        &dir.ok_with_input(
+            &format!("play perfect --board 4x2 --seat second {GENEROUS_LIMITS}"),
+            &"1\n2\n3\n4\n".repeat(30),
+        )
+        .out,
         &["You lose", "The moves: "],
     );
-    has(&desk.typed("play './misfit traceback' --seat second", "").out, &["forfeits", "numpy"]);
+    assert_contains(
+        &dir.ok_with_input("play './misfit traceback' --seat second", "").out,
+        &["forfeits", "numpy"],
+    );
 }
 
 #[test]
 fn a_game_can_be_read_in_the_terminal_or_written_as_a_page() {
-    let desk = Desk::new();
-    desk.ok(&format!("run --bot easy --bot search:2 --pairs 1 {PATIENT} --out r"));
-    let moves = desk.csv("r/games.csv")[1]["moves"].split(' ').count();
-    let out = desk.ok("replay r 2").out;
-    has(&out, &["search:2 (first) against easy", "(opening)", "depth 2"]);
+    let dir = TestDir::new();
+    dir.ok(&format!("run --bot easy --bot search:2 --pairs 1 {GENEROUS_LIMITS} --out r"));
+    let moves = dir.csv("r/games.csv")[1]["moves"].split(' ').count();
+    let out = dir.ok("replay r 2").out;
+    assert_contains(&out, &["search:2 (first) against easy", "(opening)", "depth 2"]);
     assert_eq!(out.matches('┌').count(), moves + 1);
-    desk.ok("replay r 2 --html game.html");
-    has(&desk.read("game.html"), &["<title>Game 2"]);
-    has(&desk.refused("replay r 3"), &["no game 3"]);
-    has(&desk.ok("completions bash").out, &["--move-time"]);
+    dir.ok("replay r 2 --html game.html");
+    assert_contains(&dir.read("game.html"), &["<title>Game 2"]);
+    assert_contains(&dir.refused("replay r 3"), &["no game 3"]);
+    assert_contains(&dir.ok("completions bash").out, &["--move-time"]);
 }
 
 #[test]
 fn a_copy_of_a_bots_folder_is_named_by_its_folder() {
-    let desk = Desk::new();
+    let dir = TestDir::new();
     for folder in ["mine", "old"] {
-        desk.write(&format!("{folder}/bot.toml"), "name = 'mine'\nrun = '../misfit'");
+        dir.write(&format!("{folder}/bot.toml"), "name = 'mine'\nrun = '../misfit'");
     }
-    has(&desk.ok(&format!("match mine old --pairs 1 {PATIENT}")).out, &["\nmine against old,"]);
+    assert_contains(
+        &dir.ok(&format!("match mine old --pairs 1 {GENEROUS_LIMITS}")).out,
+        &["\nmine against old,"],
+    );
 }
 
 #[test]
 #[ignore = "needs Python"]
 fn check_finds_a_missing_flush_that_the_environment_would_hide() {
-    let desk = Desk::new();
-    desk.ok("new mine");
-    desk.write("mine/main.py", desk.read("mine/main.py").replace(", flush=True", ""));
-    let ran = Ran::of(desk.command("check mine --start-time 2s").env("PYTHONUNBUFFERED", "1"));
-    has(&ran.ending(1).out, &["FAIL  start-up", "flush"]);
+    let dir = TestDir::new();
+    dir.ok("new mine");
+    dir.write("mine/main.py", dir.read("mine/main.py").replace(", flush=True", ""));
+    let output = Output::of(dir.command("check mine --start-time 2s").env("PYTHONUNBUFFERED", "1"));
+    assert_contains(&output.expect_status(1).out, &["FAIL  start-up", "flush"]);
 }

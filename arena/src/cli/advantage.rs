@@ -9,14 +9,16 @@ use kalah::solver::{Situation, Watch, is_quick_to_solve};
 use super::flags::{GameFlags, LimitFlags, RunFlags};
 use super::session::{self, Session};
 use super::{output, solving};
-use crate::advantage::{self, Exact, Part, Section, Study};
-use crate::analysis::movers_sign;
-use crate::config::{self, BotEntry, DEFAULT_PAIRS, Purpose, Settings};
-use crate::input::BadInput;
-use crate::journal::{self, Header};
-use crate::runner::Interrupt;
-use crate::tournament::{OpeningSource, Tournament};
-use crate::{report, text};
+use crate::app::config::{self, BotEntry, DEFAULT_PAIRS, Purpose, Settings};
+use crate::domain::analysis::movers_sign;
+use crate::domain::bad_input::BadInput;
+use crate::domain::games::Header;
+use crate::domain::study::{self, Exact, Part, Section, Study};
+use crate::domain::text;
+use crate::domain::tournament::{OpeningSource, Tournament};
+use crate::execution::runner::Interrupt;
+use crate::report;
+use crate::storage::journal::{self};
 
 const LADDER: [&str; 7] =
     ["easy", "normal", "priorities", "search:2", "search:4", "search:6", "hard"];
@@ -63,7 +65,8 @@ impl Advantage {
         self.game.apply(&mut settings);
         self.limits.clone().apply(&mut settings);
         self.run.clone().apply(&mut settings);
-        let study = settings.out.as_deref().map(Study::read).transpose()?.flatten();
+        let study =
+            settings.out.as_deref().map(crate::storage::study_file::read).transpose()?.flatten();
         settings
             .out
             .as_deref()
@@ -91,12 +94,12 @@ impl Advantage {
             let resume = |earlier: &[Header]| Ok(config::go_on_from(earlier, tournament.clone())?);
             let mut session = Session::begin(Some(&folder.join(&part.folder)), resume)?;
             study.parts.push(part.clone());
-            study.write(&folder)?;
+            crate::storage::study_file::write(&mut study, &folder)?;
             session.play(&venue, &interrupt)?;
         }
         if !self.no_exact && interrupt.check().is_ok() {
             let solved = solve_missing(&mut study, &parts, &settings, &interrupt);
-            study.write(&folder)?;
+            crate::storage::study_file::write(&mut study, &folder)?;
             solved.or_else(|error| interrupt.check().map_or(Ok(()), |()| Err(error)))?;
         }
         write_and_print(&study, &folder, self.json)?;
@@ -125,7 +128,7 @@ impl Advantage {
             let games: Vec<_> = match section {
                 Section::Skill => players.iter().map(|bot| (bot, base)).collect(),
                 Section::FirstTurns => vec![(strongest, base)],
-                Section::Variants => advantage::variants(base, &self.boards)
+                Section::Variants => study::variants(base, &self.boards)
                     .into_iter()
                     .map(|setup| (strongest, setup))
                     .collect(),
@@ -215,7 +218,15 @@ fn solve_missing(
 }
 
 pub fn write_and_print(study: &Study, folder: &Path, json: bool) -> anyhow::Result<()> {
-    let findings = study.findings(folder)?;
+    let mut findings = Vec::new();
+    for part in &study.parts {
+        findings.extend(
+            study.findings(
+                part.section,
+                &crate::storage::journal::load(&folder.join(&part.folder))?,
+            ),
+        );
+    }
     output::print(if json {
         report::advantage::json(study, &findings)
     } else {

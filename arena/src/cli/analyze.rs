@@ -8,10 +8,10 @@ use kalah::solver::{Resources, Watch};
 
 use super::output::Meter;
 use super::solving::{self, SolverFlags};
-use crate::analysis::{self, Analysis};
-use crate::journal::{Played, Results};
-use crate::runner::Interrupt;
-use crate::tournament::Time;
+use crate::domain::analysis::{self};
+use crate::domain::games::{Games, Played};
+use crate::domain::tournament::Time;
+use crate::execution::runner::Interrupt;
 
 /// Grade every move in a results folder against perfect play
 ///
@@ -39,8 +39,15 @@ pub fn usual_budget() -> Duration {
 impl Analyze {
     pub fn run(self) -> anyhow::Result<()> {
         let interrupt = Interrupt::listen()?;
-        let results = Results::load(&self.folder)?;
-        solve_missing(&results, |_| true, self.budget.0, &self.solver.resources(), &interrupt)?;
+        let results = crate::storage::journal::load(&self.folder)?;
+        solve_missing(
+            &self.folder,
+            &results,
+            |_| true,
+            self.budget.0,
+            &self.solver.resources(),
+            &interrupt,
+        )?;
         drop(results);
         super::report::write_and_print(&self.folder, false)?;
         Ok(interrupt.check()?)
@@ -49,15 +56,19 @@ impl Analyze {
 
 /// Solves the chosen games, except those that have been solved, or tried with as much time.
 pub fn solve_missing(
-    results: &Results,
+    folder: &std::path::Path,
+    results: &Games,
     is_chosen: impl Fn(&Played) -> bool,
     budget: Duration,
     resources: &Resources,
     interrupt: &Interrupt,
 ) -> anyhow::Result<()> {
-    let (tournament, known) = (results.tournament(), Analysis::load(results)?);
-    let missing = results.games.iter().filter(|game| is_chosen(game)).filter_map(|game| {
-        let opening = game.fixture.opening(tournament).len();
+    let (tournament, known) = (
+        results.tournament(),
+        crate::storage::analysis_cache::load(folder, results.tournament().setup)?,
+    );
+    let missing = results.played.iter().filter(|game| is_chosen(game)).filter_map(|game| {
+        let opening = game.scheduled.opening(tournament).len();
         let is_done = |solved: &analysis::Solved| {
             solved.unsolved() <= opening || u128::from(solved.budget_ms) >= budget.as_millis()
         };
@@ -67,9 +78,12 @@ pub fn solve_missing(
     let mut games: Vec<_> = missing.collect();
     games.sort_unstable();
     games.dedup_by_key(|(moves, _)| *moves);
-    let Some(hardest) = analysis::hardest(tournament.setup, &games) else { return Ok(()) };
+    let Some(hardest) = crate::execution::solve_games::hardest(tournament.setup, &games) else {
+        return Ok(());
+    };
 
-    let mut append = known.appender()?;
+    let mut append =
+        crate::storage::analysis_cache::Appender::open(folder, tournament.setup, &known)?;
     let solver = solving::prepare(
         tournament.setup.rules,
         &hardest,
@@ -79,7 +93,7 @@ pub fn solve_missing(
     )?;
     let (watch, mut meter, mut done) = (Watch::default(), Meter::new("distinct game"), 0);
     let job = |sender: &_| {
-        analysis::solve_games(
+        crate::execution::solve_games::solve_games(
             &solver,
             tournament.setup,
             &games,
@@ -91,7 +105,7 @@ pub fn solve_missing(
     solving::beside(&watch, interrupt, job, |solved| {
         done += u64::from(solved.is_some());
         meter.show(done, games.len() as u64, String::new);
-        solved.map_or(Ok(()), |solved| append(&solved))
+        solved.map_or(Ok(()), |solved| append.append(&solved))
     })?;
     solving::finish(solver);
     Ok(())

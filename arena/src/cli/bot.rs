@@ -7,8 +7,8 @@ use clap::Args;
 use kalah::robots::Robot;
 use kalah::solver::Resources;
 
-use crate::input::BadInput;
-use crate::venue::Venue;
+use crate::app::venue::Venue;
+use crate::domain::bad_input::BadInput;
 
 /// Be a built-in robot, on stdin and stdout
 #[derive(Args)]

@@ -10,16 +10,16 @@ use kalah::robots::Robot;
 use super::exit::FaultFound;
 use super::flags::{GameFlags, LimitFlags};
 use super::{output, session};
-use crate::check::{self, Failure, Findings};
-use crate::config::{self, BotEntry, ConfigError, Purpose, Settings};
-use crate::referee::Reason;
+use crate::app::check::{self, Failure, Findings};
+use crate::app::config::{self, BotEntry, ConfigError, Purpose, Settings};
+use crate::app::venue::Venue;
+use crate::domain::referee::Reason;
+use crate::domain::schedule::Schedule;
+use crate::domain::stats::Tally;
+use crate::domain::text;
+use crate::domain::tournament::{Design, Program, Protocol, Tournament};
+use crate::execution::runner::{self, Field, Interrupt};
 use crate::report::figures;
-use crate::runner::{self, Field, Interrupt};
-use crate::schedule::Schedule;
-use crate::stats::Tally;
-use crate::text;
-use crate::tournament::{Design, Program, Protocol, Tournament};
-use crate::venue::Venue;
 
 /// The quick score is from this many pairs against each robot, or as many as fit in the time.
 const QUICK_PAIRS: u32 = 10;
@@ -173,11 +173,11 @@ fn quick_score(
     let (mut tallies, mut forfeit) = (vec![Tally::default(); tournament.bots.len()], None);
     let field = Field::new(tournament, venue);
     runner::play(&field, schedule.order_of_play(1), venue.jobs, interrupt, |finished| {
-        if let Some((fixture, record)) = finished {
-            let seat = if fixture.bot(Seat::First) == 0 { Seat::First } else { Seat::Second };
+        if let Some((scheduled, record)) = finished {
+            let seat = if scheduled.bot(Seat::First) == 0 { Seat::First } else { Seat::Second };
             record
                 .outcome_for(seat, tournament.setup)
-                .inspect(|&outcome| tallies[fixture.bot(seat.other())].add(outcome));
+                .inspect(|&outcome| tallies[scheduled.bot(seat.other())].add(outcome));
             forfeit =
                 forfeit.take().or(record.forfeits.into_iter().find(|forfeit| forfeit.seat == seat));
         }

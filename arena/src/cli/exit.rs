@@ -3,8 +3,8 @@
 use std::process::ExitCode;
 
 use super::output;
-use crate::input::BadInput;
-use crate::runner::Interrupted;
+use crate::domain::bad_input::BadInput;
+use crate::execution::runner::Interrupted;
 
 /// `arena check` has found a fault, and has explained it.
 #[derive(Debug, thiserror::Error)]

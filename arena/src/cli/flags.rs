@@ -7,8 +7,8 @@ use std::str::FromStr;
 use clap::{Args, value_parser};
 use kalah::game::{Board, Rules, Setup};
 
-use crate::config::{BotOptions, MAX_JOBS, MAX_PAIRS, Settings};
-use crate::tournament::{Clock, Memory, OpeningSource, Protocol, Shard, Time};
+use crate::app::config::{BotOptions, MAX_JOBS, MAX_PAIRS, Settings};
+use crate::domain::tournament::{Clock, Memory, OpeningSource, Protocol, Shard, Time};
 
 #[derive(Args, Clone, Copy)]
 #[command(next_help_heading = "The game")]
@@ -111,7 +111,7 @@ macro_rules! set {
     ($settings:ident.$key:ident, $value:expr) => {
         if let Some(value) = $value {
             $settings.$key = Some(value);
-            $settings.places.remove(&stringify!($key).replace('_', "-"));
+            $settings.locations.remove(&stringify!($key).replace('_', "-"));
         }
     };
 }

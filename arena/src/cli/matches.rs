@@ -6,8 +6,8 @@ use clap::Args;
 
 use super::flags::TournamentFlags;
 use super::session;
-use crate::config::{BotEntry, Purpose, Settings};
-use crate::stats::{Model, Sprt};
+use crate::app::config::{BotEntry, Purpose, Settings};
+use crate::domain::stats::{Model, Sprt};
 
 /// Is the first bot stronger than the second?
 #[derive(Args)]

@@ -5,10 +5,12 @@ use std::path::PathBuf;
 use clap::Args;
 
 use super::output;
-use crate::course::Class;
-use crate::input::BadInput;
-use crate::journal::{Journal, Results};
-use crate::{config, merge, text};
+use crate::app::config;
+use crate::app::merge;
+use crate::domain::bad_input::BadInput;
+use crate::domain::course::Class;
+use crate::domain::text;
+use crate::storage::journal::Journal;
 
 /// Join the shards of a tournament or a course
 ///
@@ -29,13 +31,13 @@ impl Merge {
         let shards = self
             .shards
             .iter()
-            .map(|folder| Results::load(folder))
+            .map(|folder| crate::storage::journal::load(folder))
             .collect::<Result<Vec<_>, _>>()?;
-        let mut header = merge::whole(&shards)?;
+        let mut header = merge::whole(&shards, &self.shards)?;
         let mut journal = Journal::open(&self.out)?;
         header.tournament = config::go_on_from(&journal.headers, header.tournament)?;
         journal.begin(header)?;
-        let repeats = merge::join(&shards, &mut journal, &self.out)?;
+        let repeats = merge::join(&shards, &self.shards, &mut journal, &self.out)?;
         if repeats > 0 {
             output::tell(format!("Ignored {} that came twice.", text::count(repeats, "game")));
         }
@@ -45,7 +47,7 @@ impl Merge {
         let count = shards[0].tournament().shard.map(|shard| shard.count);
         drop(shards);
         super::report::write_and_print(&self.out, false)?;
-        merge::missing(&Results::load(&self.out)?, count)
+        merge::missing(&crate::storage::journal::load(&self.out)?, count)
             .map_or(Ok(()), |missing| Err(BadInput::new(missing).into()))
     }
 }

@@ -7,6 +7,8 @@ mod check;
 mod course;
 mod exit;
 mod flags;
+#[cfg(fuzzing)]
+mod fuzz;
 mod matches;
 mod merge;
 mod new;
@@ -26,8 +28,8 @@ use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand};
 
-use crate::config::Settings;
-use crate::input::BadInput;
+use crate::app::config::Settings;
+use crate::domain::bad_input::BadInput;
 
 /// A tournament arena for Kalah bots
 #[derive(Parser)]
@@ -98,7 +100,7 @@ pub fn main() -> ExitCode {
         Command::Slurm(command) => command.run(),
         Command::Bot(command) => command.run(),
         Command::Completions { shell } => completions(shell),
-        Command::Keep => crate::process::keep().map_err(Into::into),
+        Command::Keep => crate::execution::process::keep().map_err(Into::into),
     })
 }
 

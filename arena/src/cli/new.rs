@@ -6,8 +6,9 @@ use std::path::PathBuf;
 use clap::{Args, ValueEnum};
 
 use super::output;
-use crate::input::BadInput;
-use crate::{files, text};
+use crate::domain::bad_input::BadInput;
+use crate::domain::text;
+use crate::storage::files;
 
 /// Start a bot of your own, in a new folder
 #[derive(Args)]

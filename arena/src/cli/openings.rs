@@ -9,9 +9,9 @@ use kalah::solver::{Situation, Stopped, Task, Watch, is_within_reach};
 use super::flags::GameFlags;
 use super::output::{self, Meter};
 use super::solving::{self, SolverFlags};
-use crate::input::BadInput;
-use crate::runner::Interrupt;
-use crate::schedule::random_openings;
+use crate::domain::bad_input::BadInput;
+use crate::domain::schedule::random_openings;
+use crate::execution::runner::Interrupt;
 
 /// An opening is balanced if its value is within this many seeds of a draw.
 const BALANCE: i32 = 2;

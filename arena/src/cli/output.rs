@@ -1,4 +1,4 @@
-//! Results go to stdout; progress and notices go to stderr. Both are made harmless first.
+//! Games go to stdout; progress and notices go to stderr. Both are made harmless first.
 
 use std::fmt::Display;
 use std::io::{self, ErrorKind, IsTerminal, Write};
@@ -7,13 +7,13 @@ use std::time::{Duration, Instant};
 use anyhow::Context;
 use indicatif::{FormattedDuration, ProgressBar, ProgressStyle};
 
-use crate::text;
+use crate::domain::text;
 
 /// Prints a result. A reader that has seen enough, such as `head`, is no error.
 pub fn print(result: impl Display) -> anyhow::Result<()> {
     let mut stdout = io::stdout().lock();
     match stdout
-        .write_all(text::harmless(&result.to_string()).as_bytes())
+        .write_all(text::escape_controls(&result.to_string()).as_bytes())
         .and_then(|()| stdout.flush())
     {
         Err(error) if error.kind() == ErrorKind::BrokenPipe => Ok(()),
@@ -23,7 +23,7 @@ pub fn print(result: impl Display) -> anyhow::Result<()> {
 
 /// Tells the user something on the side. A run goes on even if nobody is listening.
 pub fn tell(notice: impl Display) {
-    writeln!(io::stderr(), "{}", text::harmless(&notice.to_string())).ok();
+    writeln!(io::stderr(), "{}", text::escape_controls(&notice.to_string())).ok();
 }
 
 /// Progress with the time left: a bar on a terminal, and elsewhere a plain line now and then.
@@ -84,7 +84,7 @@ impl Meter {
         if now >= self.shown + pause {
             self.shown = now;
             match &self.bar {
-                Some(bar) => bar.set_message(text::harmless(&line())),
+                Some(bar) => bar.set_message(text::escape_controls(&line())),
                 None => tell(line()),
             }
         }

@@ -9,12 +9,12 @@ use kalah::solver::{Situation, Solver, Watch, is_quick_to_solve};
 
 use super::flags::{GameFlags, LimitFlags};
 use super::{output, session, solving};
-use crate::config::{self, BotEntry, Purpose, Settings};
+use crate::app::config::{self, BotEntry, Purpose, Settings};
+use crate::app::venue::Venue;
+use crate::domain::text;
+use crate::domain::tournament::{OpeningSource, Protocol};
+use crate::execution::runner::{Field, Interrupt, Sparring};
 use crate::report::{self, board, figures};
-use crate::runner::{Field, Interrupt, Sparring};
-use crate::text;
-use crate::tournament::{OpeningSource, Protocol};
-use crate::venue::Venue;
 
 const HINT_TIME: Duration = Duration::from_secs(10);
 
@@ -131,7 +131,7 @@ impl Play {
 /// Tells of the move that led from `before` to `after`.
 fn narrate(who: &str, mut before: Game, after: &Game) -> anyhow::Result<()> {
     let Some(&played) = after.moves().get(before.moves().len()) else { return Ok(()) };
-    output::print(format!("{who} {}.\n", report::deed(before.play(played)?)))
+    output::print(format!("{who} {}.\n", report::describe_move(before.play(played)?)))
 }
 
 impl Person<'_> {

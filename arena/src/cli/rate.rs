@@ -6,10 +6,13 @@ use bytesize::ByteSize;
 use clap::Args;
 
 use super::output;
-use crate::input::{BadInput, TextFile};
+use crate::app::config;
+use crate::domain::bad_input::BadInput;
+use crate::domain::stats::{Prior, Ratings};
+use crate::domain::text;
 use crate::report::{Anchor, Summary, terminal};
-use crate::stats::{Prior, Ratings};
-use crate::{config, game_lists, text};
+use crate::storage::game_list;
+use crate::storage::input::TextFile;
 
 const MAX_SIZE: ByteSize = ByteSize::gb(4);
 
@@ -48,9 +51,9 @@ fn anchor(text: &str) -> Result<(String, f64), &'static str> {
 
 impl Rate {
     pub fn run(self) -> anyhow::Result<()> {
-        let (names, list) = game_lists::parse(&TextFile::read_up_to(&self.file, MAX_SIZE)?)?;
+        let (names, list) = game_list::parse(&TextFile::read_up_to(&self.file, MAX_SIZE)?)?;
         let names: Vec<&str> = names.iter().map(String::as_str).collect();
-        game_lists::lookalikes(&names).into_iter().for_each(output::tell);
+        game_list::lookalikes(&names).into_iter().for_each(output::tell);
         let ratings = Ratings::fit(&list, if self.no_prior { Prior::None } else { Prior::Firth });
         if self.no_prior && !ratings.all_bounded() {
             let cause = "some results are so one-sided that no finite ratings fit them best. Leave out --no-prior.";

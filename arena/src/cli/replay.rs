@@ -9,14 +9,14 @@ use kalah::game::{BySeat, Seat};
 use kalah::protocol::Outcome;
 
 use super::output;
-use crate::analysis::Analysis;
-use crate::input::BadInput;
-use crate::journal::{Played, Results};
+use crate::app::venue::Venue;
+use crate::domain::analysis::Analysis;
+use crate::domain::bad_input::BadInput;
+use crate::domain::games::{Games, Played};
+use crate::domain::text;
+use crate::domain::tournament::Bot;
+use crate::execution::runner::{self, Direction, Field, Interrupt};
 use crate::report::{self, Replay, Report, board};
-use crate::runner::{self, Direction, Field, Interrupt};
-use crate::text;
-use crate::tournament::Bot;
-use crate::venue::Venue;
 
 /// Step through one recorded game, write it as a page, or have its bots play it again
 #[derive(Args)]
@@ -41,11 +41,11 @@ pub struct ReplayCommand {
 
 impl ReplayCommand {
     pub fn run(self) -> anyhow::Result<()> {
-        let results = Results::load(&self.folder)?;
+        let results = crate::storage::journal::load(&self.folder)?;
         let game =
             self.game.checked_sub(1).and_then(|index| results.game(index)).ok_or_else(|| {
                 let (played, last) =
-                    (text::count(results.games.len(), "game"), results.schedule.games());
+                    (text::count(results.played.len(), "game"), results.schedule.games());
                 BadInput::in_file(
                     &self.folder,
                     format!(
@@ -55,25 +55,27 @@ impl ReplayCommand {
                 )
             })?;
         if self.wire {
-            return play_again(&results, game);
+            return play_again(&results, game, &self.folder);
         }
-        let analysis = Analysis::load(&results)?;
+        let analysis =
+            crate::storage::analysis_cache::load(&self.folder, results.tournament().setup)?;
         let Some(path) = &self.html else { return step_through(&results, &analysis, game) };
-        report::single_game_page(&Report::new(&results, &analysis), game, path)?;
+        let game = game.clone();
+        report::single_game_page(&Report::new(results, analysis), &game, path)?;
         output::print(format!("Open {}\n", path.display()))
     }
 }
 
 /// Shows one move at a time to a person, or all of them to a pipe.
-fn step_through(results: &Results, analysis: &Analysis, game: &Played) -> anyhow::Result<()> {
+fn step_through(results: &Games, analysis: &Analysis, game: &Played) -> anyhow::Result<()> {
     let replay = Replay::of(results, analysis, game)?;
     let names =
-        BySeat::from_fn(|seat| results.tournament().bots[game.fixture.bot(seat)].name.as_str());
+        BySeat::from_fn(|seat| results.tournament().bots[game.scheduled.bot(seat)].name.as_str());
     let (last, is_live) =
         (replay.steps.len() - 1, io::stdin().is_terminal() && io::stdout().is_terminal());
     output::print(format!(
         "Game {}: {} (first) against {}\n",
-        game.fixture.game(),
+        game.scheduled.game(),
         names.first,
         names.second
     ))?;
@@ -84,7 +86,7 @@ fn step_through(results: &Results, analysis: &Analysis, game: &Played) -> anyhow
             "The start position".to_owned()
         } else {
             let grade = step.grade.as_ref().map(|grade| format!("\n{grade}")).unwrap_or_default();
-            format!("{number}. {} {} ({remark}){grade}", names[step.mover()], step.deed())
+            format!("{number}. {} {} ({remark}){grade}", names[step.mover()], step.describe_move())
         };
         output::print(format!(
             "\n{caption}\n{}\n",
@@ -120,7 +122,7 @@ fn step_through(results: &Results, analysis: &Analysis, game: &Played) -> anyhow
     ))
 }
 
-fn play_again(results: &Results, game: &Played) -> anyhow::Result<()> {
+fn play_again(results: &Games, game: &Played, folder: &std::path::Path) -> anyhow::Result<()> {
     let (start, interrupt) = (Instant::now(), Interrupt::listen()?);
     // The lines are printed by the dispatcher, so that a slow terminal is on nobody's clock.
     let (overheard, transcript) = std::sync::mpsc::channel();
@@ -135,11 +137,11 @@ fn play_again(results: &Results, game: &Played) -> anyhow::Result<()> {
             ))
             .ok();
     };
-    let venue = Venue { private: vec![results.folder.clone()], ..Venue::new(None, None) };
+    let venue = Venue { private: vec![folder.to_owned()], ..Venue::new(None, None) };
     let mut field = Field::new(results.tournament(), &venue);
     field.tap = Some(&tap);
     let (mut again, mut printed) = (None, Ok(()));
-    runner::play(&field, std::iter::once(game.fixture), 1, &interrupt, |finished| {
+    runner::play(&field, std::iter::once(game.scheduled), 1, &interrupt, |finished| {
         again = again.take().or(finished);
         if printed.is_ok() {
             printed = transcript.try_iter().try_for_each(output::print);
@@ -149,7 +151,7 @@ fn play_again(results: &Results, game: &Played) -> anyhow::Result<()> {
     printed.and_then(|()| transcript.try_iter().try_for_each(output::print))?;
     interrupt.check()?;
     for seat in Seat::BOTH {
-        let (bot, log) = (game.fixture.bot(seat), field.log_of(game.fixture.bot(seat)));
+        let (bot, log) = (game.scheduled.bot(seat), field.log_of(game.scheduled.bot(seat)));
         if !log.is_empty() {
             output::print(format!(
                 "\nThe log of {}:\n{log}\n",

@@ -5,10 +5,8 @@ use std::path::{Path, PathBuf};
 use clap::Args;
 
 use super::output;
-use crate::advantage::Study;
-use crate::analysis::Analysis;
-use crate::course::Class;
-use crate::journal::Results;
+use crate::domain::course::Class;
+use crate::domain::games::Games;
 use crate::report::{Report, terminal};
 
 /// Rebuild every table, chart and page of a results folder from its journal
@@ -22,7 +20,7 @@ pub struct ReportCommand {
 
 impl ReportCommand {
     pub fn run(self) -> anyhow::Result<()> {
-        match Study::read(&self.folder)? {
+        match crate::storage::study_file::read(&self.folder)? {
             Some(study) => super::advantage::write_and_print(&study, &self.folder, false),
             None => write_and_print(&self.folder, false),
         }
@@ -33,11 +31,10 @@ pub fn write_and_print(folder: &Path, json: bool) -> anyhow::Result<()> {
     if let Some(class) = Class::read(folder)? {
         return super::course::write_and_print(class, folder);
     }
-    let results = Results::load(folder)?;
-    let analysis = Analysis::load(&results)?;
-    let report = Report::new(&results, &analysis);
+    let results = crate::storage::journal::load(folder)?;
+    let report = of(results, folder)?;
     output::print(if json { report.summary.json() } else { terminal::whole(&report)? })?;
-    report.write()?;
+    report.write(folder)?;
     show_place(folder, json)
 }
 
@@ -53,4 +50,9 @@ pub fn show_place(folder: &Path, json: bool) -> anyhow::Result<()> {
         return Ok(());
     }
     output::print(place + "\n")
+}
+
+pub fn of(results: Games, folder: &Path) -> anyhow::Result<Report> {
+    let analysis = crate::storage::analysis_cache::load(folder, results.tournament().setup)?;
+    Ok(Report::new(results, analysis))
 }

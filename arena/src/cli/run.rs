@@ -6,8 +6,8 @@ use clap::Args;
 
 use super::flags::TournamentFlags;
 use super::{session, slurm};
-use crate::config::{BotEntry, Purpose, Settings};
-use crate::input::BadInput;
+use crate::app::config::{BotEntry, Purpose, Settings};
+use crate::domain::bad_input::BadInput;
 
 /// Play a tournament
 ///
@@ -42,7 +42,7 @@ impl Run {
         settings.bots.extend(self.bots.iter().map(|bot| BotEntry::from_argument(bot)));
         if !self.gauntlet.is_empty() {
             settings.gauntlet = self.gauntlet;
-            settings.places.remove("gauntlet");
+            settings.locations.remove("gauntlet");
         }
         self.flags.apply(&mut settings);
         Ok(settings)

@@ -8,14 +8,15 @@ use kalah::solver::Watch;
 
 use super::output::{self, Meter};
 use super::solving;
-use crate::config::{self, Purpose, Settings};
-use crate::course::Class;
-use crate::input::BadInput;
-use crate::journal::{self, Header, Journal};
-use crate::runner::{self, Interrupt};
-use crate::text;
-use crate::tournament::Tournament;
-use crate::venue::Venue;
+use crate::app::config::{self, Purpose, Settings};
+use crate::app::venue::Venue;
+use crate::domain::bad_input::BadInput;
+use crate::domain::course::Class;
+use crate::domain::games::Header;
+use crate::domain::text;
+use crate::domain::tournament::Tournament;
+use crate::execution::runner::{self, Interrupt};
+use crate::storage::journal::{self, Journal};
 
 /// A results folder that this arena alone is writing to.
 pub struct Session {
@@ -135,7 +136,7 @@ impl Session {
 
     /// Makes this the folder's tournament. The games that it shares with the last one stay valid.
     pub fn extend(&mut self, tournament: Tournament) -> anyhow::Result<()> {
-        Ok(self.journal.begin(Header::new(tournament, command_line()))?)
+        Ok(self.journal.begin(crate::storage::journal::new_header(tournament, command_line()))?)
     }
 
     pub fn tournament(&self) -> &Tournament {

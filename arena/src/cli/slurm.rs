@@ -7,10 +7,10 @@ use anyhow::{Context, bail};
 use clap::{Args, value_parser};
 
 use super::output;
-use crate::config::Settings;
-use crate::files;
-use crate::input::BadInput;
-use crate::tournament::Shard;
+use crate::app::config::Settings;
+use crate::domain::bad_input::BadInput;
+use crate::domain::tournament::Shard;
+use crate::storage::files;
 
 /// Submit a tournament or a course to Slurm, as an array of shards and a merge that waits for them
 ///

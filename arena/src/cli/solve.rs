@@ -14,11 +14,13 @@ use serde_json::Value;
 use super::flags::GameFlags;
 use super::output;
 use super::solving::{self, SolverFlags};
-use crate::input::{BadInput, TextFile};
+use crate::domain::bad_input::BadInput;
+use crate::domain::text;
+use crate::domain::tournament::Time;
+use crate::execution::runner::Interrupt;
 use crate::report::{board, figures};
-use crate::runner::Interrupt;
-use crate::tournament::Time;
-use crate::{position_lists, text};
+use crate::storage::input::TextFile;
+use crate::storage::position_list;
 
 /// The time for a position that is beyond reach, unless `--budget` says otherwise.
 const USUAL_BUDGET: Duration = Duration::from_secs(20);
@@ -133,7 +135,7 @@ impl Solve {
     fn positions(&self) -> Result<Vec<(Rules, Situation)>, BadInput> {
         let setup = self.game.setup();
         if let Some(path) = &self.positions {
-            return position_lists::parse(&TextFile::read(path)?, setup.rules);
+            return position_list::parse(&TextFile::read(path)?, setup.rules);
         }
         let mut game = Game::new(setup);
         for (&played, number) in self.moves.iter().flat_map(|moves| moves.iter()).zip(1..) {

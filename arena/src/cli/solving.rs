@@ -10,12 +10,12 @@ use kalah::game::{Position, Rules};
 use kalah::solver::{Bounds, Plan, Resources, Solver, Stage, Watch};
 
 use super::output::{self, Meter};
-use crate::config::MAX_JOBS;
+use crate::app::config::MAX_JOBS;
+use crate::app::venue::Venue;
+use crate::domain::text;
+use crate::domain::tournament::Memory;
+use crate::execution::runner::Interrupt;
 use crate::report::figures;
-use crate::runner::Interrupt;
-use crate::text;
-use crate::tournament::Memory;
-use crate::venue::Venue;
 
 #[derive(Args, Clone)]
 #[command(next_help_heading = "The solver")]

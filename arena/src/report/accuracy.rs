@@ -7,10 +7,10 @@ use kalah::game::Seat;
 use serde::Serialize;
 
 use super::csv_files::figure;
-use super::{Report, Sheet, figures};
-use crate::analysis::{Accuracy, BotAccuracy, Grade, Mistake, Verdict, turning_point};
-use crate::journal::Played;
-use crate::text::{self, guarded};
+use super::{Report, Table, figures};
+use crate::domain::analysis::{Accuracy, BotAccuracy, Grade, Mistake, Verdict, turning_point};
+use crate::domain::games::Played;
+use crate::domain::text::{self, escape_formula};
 
 #[derive(Debug, Serialize)]
 pub struct AnalysisSummary {
@@ -20,30 +20,30 @@ pub struct AnalysisSummary {
     pub bots: Vec<BotAccuracy>,
 }
 
-impl Report<'_> {
+impl Report {
     /// The grades of a game's moves, if it is analysed.
     pub fn grades(&self, game: &Played) -> Option<Vec<Grade>> {
         Some(
             self.analysis
                 .of(game)?
-                .grades(self.tournament.setup, game.fixture.opening(self.tournament).len()),
+                .grades(self.tournament().setup, game.scheduled.opening(self.tournament()).len()),
         )
     }
 
     fn graded_games(&self) -> impl Iterator<Item = (&Played, Vec<Grade>)> {
-        self.games.iter().filter_map(|game| Some((game, self.grades(game)?)))
+        self.games().iter().filter_map(|game| Some((game, self.grades(game)?)))
     }
 
     pub(super) fn sum_up_analysis(&self) -> Option<AnalysisSummary> {
-        let named = |bot: &crate::tournament::Bot| BotAccuracy {
+        let named = |bot: &crate::domain::tournament::Bot| BotAccuracy {
             bot: bot.name.clone(),
             ..BotAccuracy::default()
         };
         let mut summary =
-            AnalysisSummary { games: 0, bots: self.tournament.bots.iter().map(named).collect() };
+            AnalysisSummary { games: 0, bots: self.tournament().bots.iter().map(named).collect() };
         for (game, grades) in self.graded_games() {
             summary.games += 1;
-            grades.iter().for_each(|grade| summary.bots[game.fixture.bot(grade.seat)].add(grade));
+            grades.iter().for_each(|grade| summary.bots[game.scheduled.bot(grade.seat)].add(grade));
         }
         (summary.games > 0).then_some(summary)
     }
@@ -64,9 +64,11 @@ impl Report<'_> {
     ) -> Vec<(u32, Grade, Verdict)> {
         let cost = |verdict: &Verdict| (verdict.thrown_away().is_some(), verdict.seeds_lost());
         let worst = |game: &&Played| {
-            let own =
-                self.grades(game)?.into_iter().filter(|grade| game.fixture.bot(grade.seat) == bot);
-            let own = own.filter_map(|grade| Some((game.fixture.game(), grade, grade.verdict?)));
+            let own = self
+                .grades(game)?
+                .into_iter()
+                .filter(|grade| game.scheduled.bot(grade.seat) == bot);
+            let own = own.filter_map(|grade| Some((game.scheduled.game(), grade, grade.verdict?)));
             own.filter(|(.., verdict)| verdict.seeds_lost() > 0)
                 .max_by_key(|(.., verdict)| cost(verdict))
         };
@@ -77,7 +79,7 @@ impl Report<'_> {
     }
 
     /// The table of the bots' accuracy, if any move is graded.
-    pub(super) fn accuracy_sheet(&self) -> Option<Sheet> {
+    pub(super) fn accuracy_sheet(&self) -> Option<Table> {
         let lost = |accuracy: &Accuracy| figure(accuracy.seeds_lost_per_move(), 2);
         let row = |(bot, accuracy): (usize, &BotAccuracy)| {
             let all = &accuracy.all;
@@ -90,7 +92,7 @@ impl Report<'_> {
             cells
         };
         let rows: Vec<_> = self.accuracies().into_iter().map(row).collect();
-        (!rows.is_empty()).then(|| Sheet {
+        (!rows.is_empty()).then(|| Table {
             header: vec!["Bot", "Lost", "Opening", "Middle", "Endgame", "Perfect", "Wins thrown", "Draws thrown", "Commonest mistake"],
             words: &[0, 8],
             rows,
@@ -102,9 +104,9 @@ impl Report<'_> {
     pub(super) fn analysis_notes(&self) -> Vec<String> {
         let Some(analysis) = &self.summary.analysis else { return Vec::new() };
         let not_graded: u64 = analysis.bots.iter().map(|bot| bot.all.not_graded).sum();
-        let (done, all) = (text::number(analysis.games), text::count(self.games.len(), "game"));
+        let (done, all) = (text::number(analysis.games), text::count(self.games().len(), "game"));
         let notes = [
-            (analysis.games < self.games.len() as u64).then(|| {
+            (analysis.games < self.games().len() as u64).then(|| {
                 format!("Only {done} of {all} are analysed. `arena analyze` does the rest.")
             }),
             (not_graded > 0).then(|| {
@@ -135,7 +137,7 @@ pub(super) fn accuracy_csv(summary: &AnalysisSummary, file: impl Write) -> io::R
                 [part.graded, part.not_graded, part.seeds_lost],
                 [part.wins_thrown, part.draws_thrown],
             );
-            csv.serialize((guarded(&bot.bot), phase, counts, means, thrown, part.mistakes))?;
+            csv.serialize((escape_formula(&bot.bot), phase, counts, means, thrown, part.mistakes))?;
         }
     }
     csv.flush()
@@ -145,7 +147,7 @@ const MOVE_COLUMNS: &str =
     "game,move,bot,played,phase,value_before,value_after,seeds_lost,best,mistake";
 
 /// Every move that a bot chose. One that is not graded has empty cells.
-pub(super) fn moves_csv(report: &Report<'_>, file: impl Write) -> io::Result<()> {
+pub(super) fn moves_csv(report: &Report, file: impl Write) -> io::Result<()> {
     let mut csv = Writer::from_writer(file);
     csv.write_record(MOVE_COLUMNS.split(','))?;
     for (game, grades) in report.graded_games() {
@@ -155,7 +157,7 @@ pub(super) fn moves_csv(report: &Report<'_>, file: impl Write) -> io::Result<()>
 }
 
 /// Every game, with the move where its result turned, or empty cells if it never did.
-pub(super) fn turning_points_csv(report: &Report<'_>, file: impl Write) -> io::Result<()> {
+pub(super) fn turning_points_csv(report: &Report, file: impl Write) -> io::Result<()> {
     let mut csv = Writer::from_writer(file);
     csv.write_record(MOVE_COLUMNS.split(','))?;
     for (game, grades) in report.graded_games() {
@@ -166,14 +168,15 @@ pub(super) fn turning_points_csv(report: &Report<'_>, file: impl Write) -> io::R
 
 fn write_move(
     csv: &mut Writer<impl Write>,
-    report: &Report<'_>,
+    report: &Report,
     game: &Played,
     grade: Option<Grade>,
 ) -> csv::Result<()> {
     let verdict = grade.and_then(|grade| grade.verdict);
-    let name = |seat: Seat| guarded(&report.tournament.bots[game.fixture.bot(seat)].name);
+    let name =
+        |seat: Seat| escape_formula(&report.tournament().bots[game.scheduled.bot(seat)].name);
     csv.serialize((
-        game.fixture.game(),
+        game.scheduled.game(),
         grade.map(|grade| grade.at + 1),
         grade.map(|grade| name(grade.seat)),
         grade.map(|grade| grade.played.to_string()),

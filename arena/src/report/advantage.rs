@@ -8,11 +8,11 @@ use serde_json::json;
 
 use super::charts::{self, Chart};
 use super::csv_files::figure;
-use super::{Sheet, figures};
-use crate::advantage::{Finding, Section, Study};
-use crate::files::{self, FileError};
-use crate::stats::Estimate;
-use crate::text::{self, guarded};
+use super::{Table, figures};
+use crate::domain::stats::Estimate;
+use crate::domain::study::{Finding, Section, Study};
+use crate::domain::text::{self, escape_formula};
+use crate::storage::files::{self, FileError};
 
 const LEGEND: &str = "Figures are for the first seat, with 95% intervals in brackets; repeated games count once towards those. Exact is the margin under perfect play, where it has been solved.";
 
@@ -29,7 +29,7 @@ pub(super) struct Chapter<'a> {
 #[template(path = "advantage.html")]
 struct Page<'a> {
     title: &'static str,
-    chapters: Vec<(Chapter<'a>, Sheet, [Chart; 2])>,
+    chapters: Vec<(Chapter<'a>, Table, [Chart; 2])>,
     command: String,
 }
 
@@ -47,7 +47,7 @@ fn chapters(findings: &[Finding]) -> impl Iterator<Item = Chapter<'_>> {
 
 impl Chapter<'_> {
     /// A page has room for the interval of every share, and a terminal for that of the score.
-    fn sheet(&self, is_wide: bool) -> Sheet {
+    fn sheet(&self, is_wide: bool) -> Table {
         let percent = |share: f64| format!("{:.0}%", 100.0 * share);
         let row = |finding: &Finding| {
             let cell = |estimate: Option<Estimate>, write: &dyn Fn(f64) -> String| {
@@ -93,7 +93,7 @@ impl Chapter<'_> {
                 )
             }),
         ];
-        Sheet {
+        Table {
             header: vec![
                 ["Bot", "First turn", "Game"][self.section as usize],
                 "Games (distinct)",
@@ -161,7 +161,7 @@ fn csv(findings: &[Finding], file: impl Write) -> io::Result<()> {
         let game = (row.setup.rules, row.setup.board.to_string(), row.setup.pie, &row.opening);
         csv.serialize((
             row.section,
-            guarded(&row.bot),
+            escape_formula(&row.bot),
             game,
             [row.games, row.distinct_games, row.forfeits],
             row.exact,

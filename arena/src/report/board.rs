@@ -2,7 +2,7 @@
 
 use kalah::game::Position;
 
-use crate::text;
+use crate::domain::text;
 
 /// Draws a position with its viewer's row at the bottom and their store on the right.
 pub fn draw(position: &Position, viewer: &str, opponent: &str) -> String {

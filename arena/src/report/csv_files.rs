@@ -6,7 +6,7 @@ use csv::Writer;
 use kalah::game::Seat;
 
 use super::{Report, Summary};
-use crate::text::guarded;
+use crate::domain::text::escape_formula;
 
 /// A figure to `decimals` places, or an empty cell.
 pub fn figure(value: Option<f64>, decimals: usize) -> String {
@@ -15,20 +15,20 @@ pub fn figure(value: Option<f64>, decimals: usize) -> String {
         .unwrap_or_default()
 }
 
-pub(super) fn games(report: &Report<'_>, file: impl Write) -> io::Result<()> {
+pub(super) fn games(report: &Report, file: impl Write) -> io::Result<()> {
     let mut csv = Writer::from_writer(file);
     csv.write_record(
         "game,pair,first,second,result,first_store,second_store,reason,opening,moves".split(','),
     )?;
-    for game in report.games {
-        let (fixture, stores) = (game.fixture, game.stores);
-        let [first, second] =
-            Seat::BOTH.map(|seat| guarded(&report.tournament.bots[fixture.bot(seat)].name));
+    for game in report.games() {
+        let (scheduled, stores) = (game.scheduled, game.stores);
+        let [first, second] = Seat::BOTH
+            .map(|seat| escape_formula(&report.tournament().bots[scheduled.bot(seat)].name));
         let result = game.outcome.map(|outcome| outcome.points().to_string());
-        let opening = fixture.opening(report.tournament);
+        let opening = scheduled.opening(report.tournament());
         csv.serialize((
-            fixture.game(),
-            fixture.pair(),
+            scheduled.game(),
+            scheduled.pair(),
             first,
             second,
             result,
@@ -52,7 +52,7 @@ pub(super) fn standings(summary: &Summary, file: impl Write) -> io::Result<()> {
         let counts = row.counts();
         csv.serialize((
             row.rank,
-            guarded(&row.bot),
+            escape_formula(&row.bot),
             elo,
             counts,
             row.group,
@@ -64,18 +64,18 @@ pub(super) fn standings(summary: &Summary, file: impl Write) -> io::Result<()> {
 }
 
 /// Each row's share of the points against each column.
-pub(super) fn crosstable(report: &Report<'_>, file: impl Write) -> io::Result<()> {
+pub(super) fn crosstable(report: &Report, file: impl Write) -> io::Result<()> {
     let mut csv = Writer::from_writer(file);
     let standings = &report.summary.ratings;
     csv.serialize((
         "bot",
-        standings.iter().map(|column| guarded(&column.bot)).collect::<Vec<_>>(),
+        standings.iter().map(|column| escape_formula(&column.bot)).collect::<Vec<_>>(),
     ))?;
     for row in standings {
         let score = |column: &super::summary::Standing| {
             figure(report.versus(row.index, column.index).score(), 4)
         };
-        csv.serialize((guarded(&row.bot), standings.iter().map(score).collect::<Vec<_>>()))?;
+        csv.serialize((escape_formula(&row.bot), standings.iter().map(score).collect::<Vec<_>>()))?;
     }
     csv.flush()
 }

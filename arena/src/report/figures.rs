@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use crate::stats::Estimate;
+use crate::domain::stats::Estimate;
 
 /// A signed number with no minus zero.
 pub fn signed(value: f64, decimals: usize) -> String {

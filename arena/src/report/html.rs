@@ -14,12 +14,13 @@ use serde_json::value::RawValue;
 use super::charts::{self, Chart, MAX_CROSSTABLE_BOTS};
 use super::summary::Standing;
 use super::{Replay, Report, figures};
-use crate::analysis::{Grade, Verdict};
-use crate::files;
-use crate::journal::{Forfeit, JournalError, Played};
-use crate::referee::Reason;
-use crate::text;
-use crate::tournament::Design;
+use crate::domain::analysis::{Grade, Verdict};
+use crate::domain::games::{Forfeit, Played};
+use crate::domain::referee::Reason;
+use crate::domain::text;
+use crate::domain::tournament::Design;
+use crate::storage::StorageError;
+use crate::storage::files;
 
 /// The most games that the page lists.
 const LISTED_GAMES: usize = 150_000;
@@ -34,19 +35,19 @@ const SHOWN_MISTAKES: usize = 5;
 #[template(path = "report.html")]
 struct Page<'a> {
     title: String,
-    report: &'a Report<'a>,
+    report: &'a Report,
     charts: &'a [Chart],
     crosstable: &'a [Standing],
     bots: Vec<BotSection>,
     settings: Vec<(&'static str, String)>,
-    games: Games,
+    games: PageGames,
 }
 
 #[derive(Template)]
 #[template(path = "game.html")]
 struct GamePage {
     title: String,
-    games: Games,
+    games: PageGames,
 }
 
 /// Who will read a page.
@@ -72,7 +73,7 @@ type ListedGame = (u32, usize, usize, Option<u8>, Reason, u16, u16, usize, usize
 
 /// What the page's script is given.
 #[derive(Serialize)]
-pub(super) struct Games {
+pub(super) struct PageGames {
     bots: Vec<String>,
     openings: BTreeMap<usize, String>,
     rows: Vec<ListedGame>,
@@ -86,19 +87,22 @@ pub(super) struct Games {
 }
 
 pub(super) fn write_page(
-    report: &Report<'_>,
+    report: &Report,
     charts: &[Chart],
     path: &Path,
-) -> Result<(), JournalError> {
+) -> Result<(), StorageError> {
     let standings = &report.summary.ratings;
-    let unrated = (0..report.tournament.bots.len())
+    let unrated = (0..report.tournament().bots.len())
         .filter(|&bot| standings.iter().all(|standing| standing.index != bot));
     let bots = standings.iter().map(|standing| standing.index).chain(unrated);
     let page = Page {
         title: match &report.summary.match_ {
             Some(summary) => summary.bots.join(" against "),
             None => {
-                format!("Kalah tournament of {}", text::count(report.tournament.bots.len(), "bot"))
+                format!(
+                    "Kalah tournament of {}",
+                    text::count(report.tournament().bots.len(), "bot")
+                )
             }
         },
         report,
@@ -106,30 +110,30 @@ pub(super) fn write_page(
         crosstable: &standings[..standings.len().min(MAX_CROSSTABLE_BOTS)],
         bots: bots.map(|bot| BotSection::new(report, bot)).collect::<Result<_, _>>()?,
         settings: settings(report),
-        games: Games::new(report, &report.games.iter().collect::<Vec<_>>(), Audience::Organiser)?,
+        games: PageGames::new(
+            report,
+            &report.games().iter().collect::<Vec<_>>(),
+            Audience::Organiser,
+        )?,
     };
     Ok(files::replace_with(path, |file| page.write_into(file))?)
 }
 
 /// Writes a page with the replay of one game.
-pub fn single_game_page(
-    report: &Report<'_>,
-    game: &Played,
-    path: &Path,
-) -> Result<(), JournalError> {
+pub fn single_game_page(report: &Report, game: &Played, path: &Path) -> Result<(), StorageError> {
     let page = GamePage {
-        title: format!("Game {}", game.fixture.game()),
-        games: Games::new(report, &[game], Audience::Organiser)?,
+        title: format!("Game {}", game.scheduled.game()),
+        games: PageGames::new(report, &[game], Audience::Organiser)?,
     };
     Ok(files::replace_with(path, |file| page.write_into(file))?)
 }
 
-impl Games {
+impl PageGames {
     pub(super) fn new(
-        report: &Report<'_>,
+        report: &Report,
         games: &[&Played],
         audience: Audience,
-    ) -> Result<Self, JournalError> {
+    ) -> Result<Self, StorageError> {
         let most = if audience == Audience::Organiser { REPLAY_BYTES } else { AUTHOR_REPLAY_BYTES };
         let (forfeited, finished): (Vec<&Played>, Vec<&Played>) =
             evenly(games).partition(|game| game.reason != Reason::Finished);
@@ -150,27 +154,27 @@ impl Games {
                 if bytes >= budget {
                     break;
                 }
-                let mut replay = Replay::of(report.results, report.analysis, game)?;
+                let mut replay = Replay::of(&report.results, &report.analysis, game)?;
                 let is_private = |&seat: &Seat| {
-                    ![Audience::Organiser, Audience::Author(game.fixture.bot(seat))]
+                    ![Audience::Organiser, Audience::Author(game.scheduled.bot(seat))]
                         .contains(&audience)
                 };
                 Seat::BOTH.into_iter().filter(is_private).for_each(|seat| replay.hide(seat));
                 let replay =
                     serde_json::value::to_raw_value(&replay).expect("a replay is plain data");
                 bytes += replay.get().len() + 5 * replay.get().matches('<').count();
-                replays.insert(game.fixture.game(), replay);
+                replays.insert(game.scheduled.game(), replay);
             }
             listed.extend(games);
         }
-        listed.sort_by_key(|game| game.fixture.index);
-        let opening = |game: &Played| game.fixture.opening_index(report.tournament);
+        listed.sort_by_key(|game| game.scheduled.index);
+        let opening = |game: &Played| game.scheduled.opening_index(report.tournament());
         let row = |game: &&Played| {
             let ([first, second], stores) =
-                (Seat::BOTH.map(|seat| game.fixture.bot(seat)), game.stores);
+                (Seat::BOTH.map(|seat| game.scheduled.bot(seat)), game.stores);
             let result = game.outcome.map(|outcome| outcome as u8);
             (
-                game.fixture.game(),
+                game.scheduled.game(),
                 first,
                 second,
                 result,
@@ -184,10 +188,10 @@ impl Games {
         let openings: std::collections::BTreeSet<usize> =
             listed.iter().map(|game| opening(game)).collect();
         Ok(Self {
-            bots: report.tournament.bots.iter().map(|bot| bot.name.clone()).collect(),
+            bots: report.tournament().bots.iter().map(|bot| bot.name.clone()).collect(),
             openings: openings
                 .into_iter()
-                .map(|index| (index, report.tournament.openings.list[index].to_string()))
+                .map(|index| (index, report.tournament().openings.list[index].to_string()))
                 .collect(),
             rows: listed.iter().map(row).collect(),
             replays,
@@ -227,10 +231,10 @@ fn evenly<T: Copy>(items: &[T]) -> impl Iterator<Item = T> {
 }
 
 impl BotSection {
-    pub fn new(report: &Report<'_>, index: usize) -> Result<Self, JournalError> {
-        let (bot, timing) = (&report.tournament.bots[index], report.results.timings[index]);
+    pub fn new(report: &Report, index: usize) -> Result<Self, StorageError> {
+        let (bot, timing) = (&report.tournament().bots[index], report.results.timings[index]);
         let mut facts = vec![
-            ("Runs", text::harmless(&bot.program.to_string())),
+            ("Runs", text::escape_controls(&bot.program.to_string())),
             ("Identity", bot.id.to_string()),
             ("Limits", bot.limits.to_string()),
         ];
@@ -271,8 +275,8 @@ impl BotSection {
     }
 }
 
-fn settings(report: &Report<'_>) -> Vec<(&'static str, String)> {
-    let (header, tournament) = (&report.results.header, report.tournament);
+fn settings(report: &Report) -> Vec<(&'static str, String)> {
+    let (header, tournament) = (&report.results.header, report.tournament());
     let design = match &tournament.design {
         Design::RoundRobin => "round robin".to_owned(),
         Design::Gauntlet(chosen) => format!(
@@ -310,12 +314,12 @@ pub(super) fn repeatable(command: &[String], rng_seed: u64) -> String {
         is_value = flag == Some(word);
     }
     words.extend(["--rng-seed".to_owned(), rng_seed.to_string()]);
-    text::harmless(&shell_words::join(words))
+    text::escape_controls(&shell_words::join(words))
 }
 
 impl Page<'_> {
     fn command(&self) -> String {
-        repeatable(&self.report.results.header.command, self.report.tournament.rng_seed)
+        repeatable(&self.report.results.header.command, self.report.tournament().rng_seed)
     }
 
     /// The style of each whole percentage in the crosstable.

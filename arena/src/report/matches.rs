@@ -7,10 +7,12 @@ use serde::Serialize;
 
 use super::figures;
 use super::summary::as_optional_elo;
-use crate::journal::Played;
-use crate::stats::{self, Estimate, Hypothesis, Mean, PairCounts, SequentialTest, Sprt, Tally};
-use crate::text;
-use crate::tournament::Tournament;
+use crate::domain::games::Played;
+use crate::domain::stats::{
+    self, Estimate, Hypothesis, Mean, PairCounts, SequentialTest, Sprt, Tally,
+};
+use crate::domain::text;
+use crate::domain::tournament::Tournament;
 
 /// Every figure is from the first bot's side, and counts whole pairs only.
 #[derive(Debug, Serialize)]
@@ -48,8 +50,9 @@ pub struct SprtSummary {
 /// still being played at that moment do not count, and are cut off.
 pub(super) fn run_test(sprt: Sprt, games: &[Played]) -> (SequentialTest, &[Played]) {
     let mut test = SequentialTest::new(sprt);
-    for ([game, return_game], number) in
-        Played::pairs(games).zip(1..).take_while(|(pair, number)| pair[0].fixture.pair() == *number)
+    for ([game, return_game], number) in Played::pairs(games)
+        .zip(1..)
+        .take_while(|(pair, number)| pair[0].scheduled.pair() == *number)
     {
         test.take(game.pair_score(return_game));
         if test.verdict().is_some() {

@@ -11,23 +11,23 @@ mod html;
 mod matches;
 mod model;
 mod replays;
-mod sheet;
 mod summary;
+mod table;
 pub mod terminal;
 
 pub use html::single_game_page;
 pub use model::Report;
-pub use replays::{Replay, deed};
-use sheet::Sheet;
+pub use replays::{Replay, describe_move};
 pub use summary::{Anchor, Summary};
+use table::Table;
 
-use crate::files;
-use crate::journal::JournalError;
+use crate::storage::StorageError;
+use crate::storage::files;
 
-impl Report<'_> {
+impl Report {
     /// Writes every derived file into the results folder.
-    pub fn write(&self) -> Result<(), JournalError> {
-        let path = |name: &str| self.results.folder.join(name);
+    pub fn write(&self, folder: &std::path::Path) -> Result<(), StorageError> {
+        let path = |name: &str| folder.join(name);
         files::replace_with(&path("games.csv"), |file| csv_files::games(self, file))?;
         files::replace_with(&path("standings.csv"), |file| {
             csv_files::standings(&self.summary, file)
@@ -44,7 +44,7 @@ impl Report<'_> {
             })?;
         }
         let charts = charts::of_run(self);
-        charts.iter().try_for_each(|chart| chart.write(&self.results.folder))?;
+        charts.iter().try_for_each(|chart| chart.write(folder))?;
         html::write_page(self, &charts, &path("report.html"))
     }
 }

@@ -7,10 +7,11 @@ use kalah::game::{Game, Move, Next, Position, Seat, Sowing};
 use serde::Serialize;
 
 use super::figures;
-use crate::analysis::{Analysis, turning_point};
-use crate::journal::{Forfeit, JournalError, Played, Results};
-use crate::referee::{Fault, Note, south};
-use crate::text;
+use crate::domain::analysis::{Analysis, turning_point};
+use crate::domain::games::{Forfeit, Games, Played};
+use crate::domain::referee::{Fault, Note, south};
+use crate::domain::text;
+use crate::storage::StorageError;
 
 #[derive(Serialize)]
 pub struct Replay {
@@ -65,11 +66,7 @@ fn as_ring<S: serde::Serializer>(board: &Position, serializer: S) -> Result<S::O
 }
 
 impl Replay {
-    pub fn of(
-        results: &Results,
-        analysis: &Analysis,
-        played: &Played,
-    ) -> Result<Self, JournalError> {
+    pub fn of(results: &Games, analysis: &Analysis, played: &Played) -> Result<Self, StorageError> {
         let record = results.record(played)?;
         let mut game = Game::new(results.tournament().setup);
         let mut steps = vec![Step::showing(&game)];
@@ -139,13 +136,13 @@ impl Step {
         Seat::BOTH[usize::from(self.seat)]
     }
 
-    pub fn deed(&self) -> String {
-        deed(self.sowing)
+    pub fn describe_move(&self) -> String {
+        describe_move(self.sowing)
     }
 }
 
 /// What a move did, as in "sows pit 4 and moves again". One with no sowing is the swap.
-pub fn deed(sowing: Option<Sowing>) -> String {
+pub fn describe_move(sowing: Option<Sowing>) -> String {
     match sowing {
         None => "swaps sides".to_owned(),
         Some(Sowing { pit, next: Next::Again, .. }) => format!("sows pit {pit} and moves again"),
@@ -163,7 +160,7 @@ fn remark(wall_us: u64, note: Option<&Note>) -> String {
         depth.map(|depth| format!("depth {depth}")),
         score.map(|score| {
             if score.abs() < 1e9 {
-                format!("score {}", crate::stats::round(score))
+                format!("score {}", crate::domain::stats::round(score))
             } else {
                 format!("score {score:.2e}")
             }

@@ -9,8 +9,8 @@ use serde::{Serialize, Serializer};
 use super::accuracy::AnalysisSummary;
 use super::figures;
 use super::matches::MatchSummary;
-use crate::stats::{self, Clusters, Estimate, GameList, Ratings, Tally};
-use crate::text;
+use crate::domain::stats::{self, Clusters, Estimate, GameList, Ratings, Tally};
+use crate::domain::text;
 
 /// Intervals from fewer openings than this were too narrow in some simulated fields.
 const FEW_OPENINGS: usize = 30;

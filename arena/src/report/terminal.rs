@@ -2,10 +2,10 @@
 
 use std::fmt::Write;
 
-use super::{Report, Sheet, Summary, figures};
-use crate::journal::JournalError;
-use crate::referee::Reason;
-use crate::text;
+use super::{Report, Summary, Table, figures};
+use crate::domain::referee::Reason;
+use crate::domain::text;
+use crate::storage::StorageError;
 
 /// The widest that a name is shown.
 const NAME_COLUMNS: usize = 36;
@@ -31,7 +31,7 @@ pub fn standings(summary: &Summary, label: impl Fn(usize) -> String) -> String {
     let header =
         vec!["Rank", "Bot", "Elo", "±", "Score", "Games", "Wins", "Draws", "Losses", "Forfeits"];
     let mut out = String::new();
-    let sheet = Sheet { header, words: &[1], rows: rows.collect(), ..Sheet::default() };
+    let sheet = Table { header, words: &[1], rows: rows.collect(), ..Table::default() };
     for (number, line) in sheet.lines().into_iter().enumerate() {
         writeln!(out, "{line}").ok();
         if let Some(divider) = number.checked_sub(1).and_then(|place| summary.divider_after(place))
@@ -47,7 +47,7 @@ pub fn notes(notes: &[String]) -> String {
 }
 
 /// All that the terminal shows at the end of a run.
-pub fn whole(report: &Report<'_>) -> Result<String, JournalError> {
+pub fn whole(report: &Report) -> Result<String, StorageError> {
     let mut out = format!("{}\n\n", report.headline());
     match &report.summary.match_ {
         None => out += &standings(&report.summary, |bot| report.label(bot)),
@@ -73,7 +73,7 @@ pub fn whole(report: &Report<'_>) -> Result<String, JournalError> {
 }
 
 /// The forfeits of the tournament's bots from place `from` on.
-pub fn forfeits(report: &Report<'_>, from: usize) -> Result<String, JournalError> {
+pub fn forfeits(report: &Report, from: usize) -> Result<String, StorageError> {
     let offenders: Vec<_> = report
         .forfeits
         .iter()
@@ -86,7 +86,7 @@ pub fn forfeits(report: &Report<'_>, from: usize) -> Result<String, JournalError
         let causes = causes
             .iter()
             .map(|(reason, times): (&Reason, _)| format!("{} {reason}", text::number(times)));
-        writeln!(out, "  {}: {}", report.tournament.bots[bot].name, text::list(causes)).ok();
+        writeln!(out, "  {}: {}", report.tournament().bots[bot].name, text::list(causes)).ok();
         if count <= EXPLAINED_BOTS
             && let Some((game, forfeit)) = report.evidence_against(bot, 1)?.into_iter().next()
         {

@@ -6,15 +6,13 @@ use anyhow::Context;
 use clap::Args;
 
 use super::job::{Job, read_course};
-use crate::analysis::Analysis;
 use crate::cli::flags::TournamentFlags;
 use crate::cli::output;
-use crate::course::Class;
-use crate::course::import::Download;
-use crate::files;
-use crate::journal::Results;
-use crate::report::{self, Report, terminal};
-use crate::runner::Interrupt;
+use crate::domain::course::Class;
+use crate::execution::runner::Interrupt;
+use crate::report::{self, terminal};
+use crate::storage::course::download::Download;
+use crate::storage::files;
 
 /// Mark one submission against the baselines, for Gradescope's autograder
 #[derive(Args)]
@@ -54,11 +52,11 @@ impl Autograde {
         interrupt.check()?;
 
         let class = Class::read(&folder)?.context("the course's record is gone")?;
-        let results = Results::load_if_begun(&folder)?;
-        let forfeits = |results: &Results| {
-            terminal::forfeits(&Report::new(results, &Analysis::load(results)?), class.baselines)
-        };
-        let forfeits = results.as_ref().map(forfeits).transpose()?.unwrap_or_default();
+        let results = crate::storage::journal::load_if_begun(&folder)?;
+        let report = results.map(|results| crate::cli::report::of(results, &folder)).transpose()?;
+        let forfeits = |report| terminal::forfeits(report, class.baselines);
+        let forfeits = report.as_ref().map(forfeits).transpose()?.unwrap_or_default();
+        let results = report.map(|report| report.results);
         let (mark, most) = (&class.marks(results.as_ref(), &[])[0], class.scheme.most());
         files::replace(&self.results, report::course::autograder_json(mark, most, &forfeits))?;
         output::print(format!(

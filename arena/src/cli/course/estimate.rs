@@ -6,10 +6,10 @@ use std::collections::HashMap;
 use std::path::Path;
 use std::time::Duration;
 
-use crate::course::{Class, Course, Workshop, schedule};
-use crate::journal::Results;
-use crate::text;
-use crate::tournament::{BotId, Tournament};
+use crate::app::course::Workshop;
+use crate::domain::course::{Class, Course, schedule};
+use crate::domain::text;
+use crate::domain::tournament::{BotId, Tournament};
 
 /// The estimate for a tournament, of which `folder` may hold some games already.
 pub fn line(
@@ -45,9 +45,9 @@ pub fn line(
 
 fn games_played(folder: &Path) -> anyhow::Result<HashMap<[BotId; 2], u32>> {
     let mut played = HashMap::new();
-    if let Some(results) = Results::load_if_begun(folder)? {
-        for game in &results.games {
-            let ids = game.fixture.pairing().map(|bot| results.tournament().bots[bot].id);
+    if let Some(results) = crate::storage::journal::load_if_begun(folder)? {
+        for game in &results.played {
+            let ids = game.scheduled.pairing().map(|bot| results.tournament().bots[bot].id);
             *played.entry(ids).or_default() += 1;
         }
     }

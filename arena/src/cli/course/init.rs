@@ -5,8 +5,9 @@ use std::path::PathBuf;
 use clap::Args;
 
 use crate::cli::output;
-use crate::course::Course;
-use crate::{files, report};
+use crate::domain::course::Course;
+use crate::report;
+use crate::storage::files;
 
 /// Write a commented course file, and a handout for the students
 ///

@@ -6,17 +6,22 @@ use std::sync::Mutex;
 use kalah::solver::Watch;
 
 use super::estimate;
+use crate::app::config::{self, BotOptions, Purpose, Settings};
+use crate::app::course::{Intake, Workshop};
 use crate::cli::output::{self, Meter};
 use crate::cli::session::{self, Session};
 use crate::cli::solving;
-use crate::config::{self, BotOptions, Purpose, Settings};
-use crate::course::import::Download;
-use crate::course::{Class, Course, GradeSheet, Intake, Roster, Submission, Workshop, schedule};
-use crate::input::{BadInput, TextFile};
-use crate::journal::{Header, Journal, Results};
-use crate::runner::Interrupt;
-use crate::tournament::{Bot, MAX_BOTS, Tournament};
-use crate::{report, text};
+use crate::domain::bad_input::BadInput;
+use crate::domain::course::{Class, Course, Submission, schedule};
+use crate::domain::games::Header;
+use crate::domain::text;
+use crate::domain::tournament::{Bot, MAX_BOTS, Tournament};
+use crate::execution::runner::Interrupt;
+use crate::report;
+use crate::storage::course::download::Download;
+use crate::storage::course::{GradeSheet, Roster};
+use crate::storage::input::TextFile;
+use crate::storage::journal::Journal;
 
 pub const COURSE_FILE: &str = "course.toml";
 
@@ -132,7 +137,11 @@ impl Job<'_> {
         let mut session = Session::in_journal(self.folder, journal, tournament)?;
         session.play(&venue, self.interrupt)?;
         self.interrupt.check()?;
-        let extended = schedule::with_extra_pairs(&Results::load(self.folder)?, &field, course);
+        let extended = schedule::with_extra_pairs(
+            &crate::storage::journal::load(self.folder)?,
+            &field,
+            course,
+        );
         if extended != *session.tournament() {
             output::tell("Playing more games for those whose interval straddles a threshold.");
             session.extend(extended)?;

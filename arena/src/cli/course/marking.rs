@@ -2,22 +2,19 @@
 
 use std::path::Path;
 
-use crate::analysis::Analysis;
 use crate::cli::output;
-use crate::course::{Class, GradeSheet, Mark, facts_of_likeness, is_same_group};
-use crate::journal::Results;
-use crate::report::{self, Report};
-use crate::{files, text};
+use crate::domain::course::{Class, Mark, facts_of_likeness, is_same_group};
+use crate::domain::text;
+use crate::report::{self};
+use crate::storage::course::GradeSheet;
+use crate::storage::files;
 
 pub fn write_and_print(mut class: Class, folder: &Path) -> anyhow::Result<()> {
     let has_players = class.submissions.iter().any(|submission| submission.bot.is_some());
-    let results = has_players.then(|| Results::load(folder)).transpose()?;
-    let analysis = results.as_ref().map(Analysis::load).transpose()?;
-    let report = results
-        .as_ref()
-        .zip(analysis.as_ref())
-        .map(|(results, analysis)| Report::new(results, analysis));
-    report.as_ref().map(Report::write).transpose()?;
+    let results = has_players.then(|| crate::storage::journal::load(folder)).transpose()?;
+    let report = results.map(|results| crate::cli::report::of(results, folder)).transpose()?;
+    report.as_ref().map(|report| report.write(folder)).transpose()?;
+    let results = report.as_ref().map(|report| &report.results);
     if let Some(report) = report.as_ref().filter(|report| report.summary.scheduled_games.is_some())
     {
         return output::print(format!(
@@ -29,11 +26,9 @@ pub fn write_and_print(mut class: Class, folder: &Path) -> anyhow::Result<()> {
     let ratings = report::course::ratings(report.as_ref());
     let noted =
         |mark: Mark<'_>| (mark.student.person.id.clone(), (mark.total(), mark.hash().to_owned()));
-    let changed =
-        class.note_marks(class.marks(results.as_ref(), &ratings).into_iter().map(noted).collect());
+    let changed = class.note_marks(class.marks(results, &ratings).into_iter().map(noted).collect());
     class.write(folder)?;
-    let (marks, likenesses) =
-        (class.marks(results.as_ref(), &ratings), facts_of_likeness(&class, results.as_ref()));
+    let (marks, likenesses) = (class.marks(results, &ratings), facts_of_likeness(&class, results));
     report::course::write_for_staff(&class, &marks, &likenesses, folder)?;
     output::print(report::course::terminal(&class, &marks))?;
     for (_, fact) in &likenesses {
@@ -52,8 +47,12 @@ pub fn write_and_print(mut class: Class, folder: &Path) -> anyhow::Result<()> {
         ))?;
     }
     let upload = fill_sheet(&class, &marks, folder)?;
-    drop((marks, report));
-    report::course::publish(&class, results.zip(analysis), folder)?;
+    drop(marks);
+    report::course::publish(
+        &class,
+        report.map(|report| (report.results, report.analysis)),
+        folder,
+    )?;
     output::print(format!(
         "\nIn {}:\n  marks.csv    the marks\n{upload}  public/      the leaderboard, with pseudonyms only\n  feedback/    a private page for each student\nAll else there is for the staff alone.\n",
         folder.display()

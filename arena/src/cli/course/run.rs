@@ -7,11 +7,10 @@ use clap::Args;
 use super::job::{Job, read_course};
 use crate::cli::flags::TournamentFlags;
 use crate::cli::{analyze, session, slurm};
-use crate::course::Course;
-use crate::course::import::Download;
-use crate::input::BadInput;
-use crate::journal::Results;
-use crate::runner::Interrupt;
+use crate::domain::bad_input::BadInput;
+use crate::domain::course::Course;
+use crate::execution::runner::Interrupt;
+use crate::storage::course::download::Download;
 
 /// Import, build, screen, play and mark a class
 ///
@@ -96,14 +95,18 @@ impl Run {
         if self.dry_run {
             return Ok(());
         }
-        if let Some(results) =
-            self.analyze.then(|| Results::load_if_begun(&folder)).transpose()?.flatten()
+        if let Some(results) = self
+            .analyze
+            .then(|| crate::storage::journal::load_if_begun(&folder))
+            .transpose()?
+            .flatten()
         {
             let baselines = course.settings.bots.len();
-            let is_chosen = |game: &crate::journal::Played| {
-                game.fixture.round < ANALYSED_PAIRS && game.fixture.pairing()[1] < baselines
+            let is_chosen = |game: &crate::domain::games::Played| {
+                game.scheduled.round < ANALYSED_PAIRS && game.scheduled.pairing()[1] < baselines
             };
             analyze::solve_missing(
+                &folder,
                 &results,
                 is_chosen,
                 analyze::usual_budget(),

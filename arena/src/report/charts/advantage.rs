@@ -6,10 +6,10 @@ use super::Chart;
 use super::canvas::{BLUE, GRID, Heading, INK, ORANGE, Shape, range_of};
 use super::rows::{self, Mark, Row, Scale};
 use super::run::share_scale;
-use crate::advantage::Finding;
+use crate::domain::stats::Estimate;
+use crate::domain::study::Finding;
 use crate::report::advantage::Chapter;
 use crate::report::figures;
-use crate::stats::Estimate;
 
 const WON: RGBColor = RGBColor(0x56, 0xb4, 0xe9);
 const LOST: RGBColor = RGBColor(0xe6, 0x9f, 0x00);

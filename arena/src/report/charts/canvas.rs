@@ -6,7 +6,7 @@ use plotters::style::text_anchor::{HPos, Pos, VPos};
 use unicode_width::UnicodeWidthChar;
 
 use super::Chart;
-use crate::text;
+use crate::domain::text;
 
 // The report page turns these four into their dark counterparts by their values.
 pub const PAPER: RGBColor = RGBColor(0xff, 0xff, 0xff);
@@ -102,7 +102,7 @@ impl Canvas<'_> {
         align: HPos,
     ) -> Drawn {
         self.area.draw_text(
-            &text::harmless(text),
+            &text::escape_controls(text),
             &font(size, colour, align, FontStyle::Normal),
             at,
         )

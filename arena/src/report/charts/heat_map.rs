@@ -34,7 +34,7 @@ pub fn shade(score: f64) -> String {
     format!("background:{};color:{}", hex(fill), hex(text))
 }
 
-pub fn chart(report: &Report<'_>) -> Chart {
+pub fn chart(report: &Report) -> Chart {
     let bots = &report.summary.ratings[..report.summary.ratings.len().min(MAX_BOTS)];
     let labels: Vec<String> = bots.iter().map(|bot| fitted(&bot.bot, 190)).collect();
     let label_width = labels.iter().map(|label| text_width(label)).max().unwrap_or(0);

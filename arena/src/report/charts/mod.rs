@@ -16,7 +16,7 @@ pub(super) use advantage::of_section;
 pub use heat_map::{MAX_BOTS as MAX_CROSSTABLE_BOTS, shade};
 pub use run::{of_run, ratings};
 
-use crate::files::{self, FileError};
+use crate::storage::files::{self, FileError};
 
 pub struct Chart {
     /// The file's name, without its extension.

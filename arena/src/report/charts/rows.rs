@@ -9,7 +9,7 @@ use plotters::style::text_anchor::HPos;
 
 use super::Chart;
 use super::canvas::*;
-use crate::stats::Estimate;
+use crate::domain::stats::Estimate;
 
 const LABEL_WIDTH: i32 = 230;
 

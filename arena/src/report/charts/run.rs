@@ -6,13 +6,13 @@ use super::canvas::{BLUE, GREY, Heading, ORANGE, SERIES, Shape, range_of};
 use super::lines::{self, Line};
 use super::rows::{self, Mark, Row, Scale};
 use super::{Chart, heat_map};
-use crate::analysis::BotAccuracy;
+use crate::domain::analysis::BotAccuracy;
+use crate::domain::stats::Estimate;
+use crate::domain::text;
 use crate::report::matches::MatchSummary;
 use crate::report::{Report, figures};
-use crate::stats::Estimate;
-use crate::text;
 
-pub fn of_run(report: &Report<'_>) -> Vec<Chart> {
+pub fn of_run(report: &Report) -> Vec<Chart> {
     let mut charts = Vec::from_iter(
         report.summary.match_.as_ref().map(|summary| estimate_over_time(report, summary)),
     );
@@ -57,7 +57,7 @@ fn count_scale(most: f64, title: &str) -> Scale<'_> {
     }
 }
 
-pub fn ratings(report: &Report<'_>, is_shown: impl Fn(usize) -> bool) -> Chart {
+pub fn ratings(report: &Report, is_shown: impl Fn(usize) -> bool) -> Chart {
     let summary = &report.summary;
     let row = |(place, standing): (usize, &crate::report::summary::Standing)| {
         let (value, margin) = (standing.elo.value, standing.shown_margin());
@@ -86,7 +86,7 @@ pub fn ratings(report: &Report<'_>, is_shown: impl Fn(usize) -> bool) -> Chart {
     rows::chart(&heading, &elo_scale(rows.iter().flat_map(Row::values), "Elo"), &rows)
 }
 
-fn seats(report: &Report<'_>) -> Chart {
+fn seats(report: &Report) -> Chart {
     let row = |bot: usize| {
         let [first, second] = Seat::BOTH.map(|seat| report.seats[bot][seat].score());
         let marks = [
@@ -116,7 +116,7 @@ fn seats(report: &Report<'_>) -> Chart {
     rows::chart(&heading, &share_scale("Share of the points"), &rows)
 }
 
-fn history(report: &Report<'_>) -> Chart {
+fn history(report: &Report) -> Chart {
     let (fits, standings) = (report.history(), &report.summary.ratings);
     let named = if standings.len() <= 12 { 12 } else { SERIES.len() };
     let line = |(place, bot): (usize, usize)| Line {
@@ -145,10 +145,10 @@ fn history(report: &Report<'_>) -> Chart {
         legend: &[],
     };
     let up = elo_scale(lines.iter().flat_map(|line| &line.points).map(|point| point.1), "Elo");
-    lines::chart(&heading, &count_scale(report.games.len() as f64, "Games"), &up, &lines)
+    lines::chart(&heading, &count_scale(report.games().len() as f64, "Games"), &up, &lines)
 }
 
-fn time(report: &Report<'_>) -> Chart {
+fn time(report: &Report) -> Chart {
     let row = |bot: usize| {
         let timing = report.results.timings[bot];
         let (mean, slowest) =
@@ -165,10 +165,10 @@ fn time(report: &Report<'_>) -> Chart {
     let rows: Vec<Row> =
         report.summary.ratings.iter().filter_map(|standing| row(standing.index)).collect();
     let limit =
-        report.tournament.limits.move_time.map(|limit| (limit.0.as_micros() as f64).log10());
+        report.tournament().limits.move_time.map(|limit| (limit.0.as_micros() as f64).log10());
     let subtitle = format!(
         "Wall time, on a scale where each step is ten times the last. The limits: {}.",
-        report.tournament.limits
+        report.tournament().limits
     );
     let legend = [(Shape::Dot, BLUE, "mean"), (Shape::Diamond, ORANGE, "slowest")];
     let range = range_of(rows.iter().flat_map(Row::values).chain(limit), 2.2);
@@ -182,7 +182,7 @@ fn time(report: &Report<'_>) -> Chart {
     )
 }
 
-fn accuracy(report: &Report<'_>) -> Chart {
+fn accuracy(report: &Report) -> Chart {
     let legend = [
         (Shape::Square, GREY, "all moves"),
         (Shape::Dot, BLUE, "opening"),
@@ -231,7 +231,7 @@ fn accuracy(report: &Report<'_>) -> Chart {
     )
 }
 
-fn estimate_over_time(report: &Report<'_>, summary: &MatchSummary) -> Chart {
+fn estimate_over_time(report: &Report, summary: &MatchSummary) -> Chart {
     // The first few pairs swing wildly, and would flatten the rest.
     let settled = &summary.history[summary.history.len() / 10..];
     let values = settled.iter().flat_map(|(_, elo)| [Some(elo.value), elo.low, elo.high]).flatten();

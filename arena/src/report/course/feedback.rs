@@ -9,13 +9,13 @@ use askama::Template;
 use zip::write::SimpleFileOptions;
 
 use super::staff::games_of;
-use crate::course::{Class, Mark, Student, Test};
-use crate::files::{self, FileError};
-use crate::journal::JournalError;
-use crate::report::html::{Audience, BotSection, Games};
-use crate::report::{Report, Sheet, figures};
-use crate::text;
-use crate::tournament::BotId;
+use crate::domain::course::{Class, Mark, Student, Test};
+use crate::domain::text;
+use crate::domain::tournament::BotId;
+use crate::report::html::{Audience, BotSection, PageGames};
+use crate::report::{Report, Table, figures};
+use crate::storage::StorageError;
+use crate::storage::files::{self, FileError};
 
 #[derive(Template)]
 #[template(path = "feedback.html")]
@@ -24,17 +24,17 @@ struct Page<'a> {
     mark: &'a Mark<'a>,
     most: f64,
     facts: Vec<(&'static str, String)>,
-    sheet: Sheet,
+    sheet: Table,
     log: &'a str,
-    played: Option<(BotSection, Games)>,
+    played: Option<(BotSection, PageGames)>,
 }
 
 pub(super) fn write(
     class: &Class,
-    report: Option<&Report<'_>>,
+    report: Option<&Report>,
     marks: &[Mark<'_>],
     folder: &Path,
-) -> Result<(), JournalError> {
+) -> Result<(), StorageError> {
     let (pages, mut for_moodle, mut names) = (folder.join("feedback"), Vec::new(), BTreeSet::new());
     for mark in marks {
         let name = page_name(mark.student, &names);
@@ -90,9 +90,9 @@ fn write_zip(path: &Path, entries: &[(String, std::path::PathBuf)]) -> Result<()
 impl<'a> Page<'a> {
     fn new(
         class: &'a Class,
-        report: Option<&Report<'_>>,
+        report: Option<&Report>,
         mark: &'a Mark<'a>,
-    ) -> Result<Self, JournalError> {
+    ) -> Result<Self, StorageError> {
         let row = |test: &Test<'_>| {
             let score = test.score.map_or("not played".to_owned(), |score| {
                 figures::estimate(score, |share| format!("{share:.1}%"))
@@ -106,7 +106,7 @@ impl<'a> Page<'a> {
                 marks,
             ]
         };
-        let sheet = Sheet {
+        let sheet = Table {
             header: vec!["Against", "Needed", "Your score", "Games", "Marks"],
             words: &[0],
             rows: mark.tests.iter().map(row).collect(),
@@ -127,15 +127,16 @@ impl<'a> Page<'a> {
                 report.map(|report| {
                     format!(
                         "{}, with --rng-seed {}",
-                        report.tournament.setup, report.tournament.rng_seed
+                        report.tournament().setup,
+                        report.tournament().rng_seed
                     )
                 }),
             ),
         ];
-        let played = |(bot, report): (usize, &Report<'_>)| {
-            Ok::<_, JournalError>((
+        let played = |(bot, report): (usize, &Report)| {
+            Ok::<_, StorageError>((
                 BotSection::new(report, bot)?,
-                Games::new(report, &report.games_of(bot), Audience::Author(bot))?,
+                PageGames::new(report, &report.games_of(bot), Audience::Author(bot))?,
             ))
         };
         Ok(Self {

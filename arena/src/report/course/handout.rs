@@ -2,8 +2,8 @@
 
 use askama::Template;
 
-use crate::course::Course;
-use crate::tournament::{OpeningSource, Tournament};
+use crate::domain::course::Course;
+use crate::domain::tournament::{OpeningSource, Tournament};
 
 #[derive(Template)]
 #[template(path = "handout.md", escape = "none")]

@@ -4,26 +4,26 @@ use std::path::Path;
 
 use askama::Template;
 
-use crate::course::Class;
-use crate::files::{self, FileError};
+use crate::domain::course::Class;
+use crate::domain::text::{self, escape_formula};
 use crate::report::charts::{self, Chart};
 use crate::report::csv_files::figure;
 use crate::report::summary::Standing;
-use crate::report::{Report, Sheet, figures};
-use crate::text::{self, guarded};
+use crate::report::{Report, Table, figures};
+use crate::storage::files::{self, FileError};
 
 #[derive(Template)]
 #[template(path = "leaderboard.html")]
 struct Page<'a> {
     title: &'a str,
     headline: String,
-    sheet: Sheet,
+    sheet: Table,
     chart: Option<Chart>,
 }
 
 pub(super) fn write(
     class: &Class,
-    report: Option<&Report<'_>>,
+    report: Option<&Report>,
     folder: &Path,
 ) -> Result<(), FileError> {
     let (ratings, is_shown) =
@@ -45,7 +45,7 @@ pub(super) fn write(
         cells.extend(standing.counts().map(text::number));
         cells
     };
-    let sheet = Sheet {
+    let sheet = Table {
         header: vec!["Rank", "Bot", "Elo", "±", "Games", "Wins", "Draws", "Losses", "Forfeits"],
         words: &[1],
         rows: standings.clone().map(row).collect(),
@@ -61,7 +61,7 @@ pub(super) fn write(
                 .map(|elo| figure(elo, 2));
             csv.serialize((
                 class.rank(standing.index, &ratings),
-                guarded(&standing.bot),
+                escape_formula(&standing.bot),
                 elo,
                 standing.counts(),
             ))?;

@@ -11,12 +11,13 @@ pub use staff::{autograder_json, notices, terminal};
 use std::path::Path;
 
 use super::Report;
-use crate::analysis::Analysis;
-use crate::course::{Class, Mark};
-use crate::journal::{JournalError, Results};
+use crate::domain::analysis::Analysis;
+use crate::domain::course::{Class, Mark};
+use crate::domain::games::Games;
+use crate::storage::StorageError;
 
 /// Each rated bot's place in the tournament, and its Elo.
-pub fn ratings(report: Option<&Report<'_>>) -> Vec<(usize, f64)> {
+pub fn ratings(report: Option<&Report>) -> Vec<(usize, f64)> {
     report
         .iter()
         .flat_map(|report| &report.summary.ratings)
@@ -30,11 +31,11 @@ pub fn write_for_staff(
     marks: &[Mark<'_>],
     likenesses: &[(Vec<String>, String)],
     folder: &Path,
-) -> Result<(), JournalError> {
-    crate::files::replace_with(&folder.join("marks.csv"), |file| {
+) -> Result<(), StorageError> {
+    crate::storage::files::replace_with(&folder.join("marks.csv"), |file| {
         staff::marks_csv(class, marks, likenesses, file)
     })?;
-    Ok(crate::files::replace_with(&folder.join("changes.csv"), |file| {
+    Ok(crate::storage::files::replace_with(&folder.join("changes.csv"), |file| {
         staff::changes_csv(class, file)
     })?)
 }
@@ -43,9 +44,9 @@ pub fn write_for_staff(
 /// no page can reach a real name through them.
 pub fn publish(
     class: &Class,
-    played: Option<(Results, Analysis)>,
+    played: Option<(Games, Analysis)>,
     folder: &Path,
-) -> Result<(), JournalError> {
+) -> Result<(), StorageError> {
     let played = played.map(|(mut results, analysis)| {
         let students = results.header.tournament.bots.iter_mut().skip(class.baselines);
         students.for_each(|bot| {
@@ -54,9 +55,9 @@ pub fn publish(
         results.header.tournament.openings.forget_path();
         (results, analysis)
     });
-    let report = played.as_ref().map(|(results, analysis)| Report::new(results, analysis));
+    let report = played.map(|(results, analysis)| Report::new(results, analysis));
     leaderboard::write(class, report.as_ref(), &folder.join("public"))?;
     let marks =
-        class.marks(report.as_ref().map(|report| report.results), &ratings(report.as_ref()));
+        class.marks(report.as_ref().map(|report| &report.results), &ratings(report.as_ref()));
     feedback::write(class, report.as_ref(), &marks, folder)
 }

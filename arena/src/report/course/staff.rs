@@ -4,10 +4,10 @@ use std::io::{self, Write};
 
 use serde_json::json;
 
-use crate::course::{Class, Mark, Status, Test};
+use crate::domain::course::{Class, Mark, Status, Test};
+use crate::domain::text::{self, escape_formula};
 use crate::report::csv_files::figure;
-use crate::report::{Sheet, figures};
-use crate::text::{self, guarded};
+use crate::report::{Table, figures};
 
 pub(super) fn marks_csv(
     class: &Class,
@@ -22,7 +22,8 @@ pub(super) fn marks_csv(
             .map(str::to_owned);
     let of_thresholds = class.scheme.thresholds.iter().flat_map(|threshold| {
         ["marks", "score", "low", "high", "games"].map(|what| {
-            guarded(&format!("{}_{}_{what}", threshold.against, threshold.score)).into_owned()
+            escape_formula(&format!("{}_{}_{what}", threshold.against, threshold.score))
+                .into_owned()
         })
     });
     csv.write_record(plain.chain(of_thresholds))?;
@@ -39,15 +40,21 @@ pub(super) fn marks_csv(
             (test.marks().to_string(), score.map(|share| figure(share, 2)), games_of(test))
         };
         csv.serialize((
-            [&person.id, &person.name, &mark.student.group].map(|cell| guarded(cell)),
+            [&person.id, &person.name, &mark.student.group].map(|cell| escape_formula(cell)),
             (
                 mark.total().to_string(),
                 mark.status(),
-                guarded(mark.reason()),
+                escape_formula(mark.reason()),
                 mark.flags().join("; "),
             ),
-            (mark.rank, mark.bonus.to_string(), class.pseudonyms.get(id), guarded(id), mark.hash()),
-            guarded(&likeness.collect::<Vec<_>>().join(" ")),
+            (
+                mark.rank,
+                mark.bonus.to_string(),
+                class.pseudonyms.get(id),
+                escape_formula(id),
+                mark.hash(),
+            ),
+            escape_formula(&likeness.collect::<Vec<_>>().join(" ")),
             mark.tests.iter().map(test).collect::<Vec<_>>(),
         ))?;
     }
@@ -57,7 +64,7 @@ pub(super) fn marks_csv(
 /// The numbers of a test's games, which are consecutive.
 pub(super) fn games_of(test: &Test<'_>) -> String {
     let ends = test.games.first().zip(test.games.last());
-    ends.map(|(first, last)| format!("{} to {}", first.fixture.game(), last.fixture.game()))
+    ends.map(|(first, last)| format!("{} to {}", first.scheduled.game(), last.scheduled.game()))
         .unwrap_or_default()
 }
 
@@ -68,7 +75,7 @@ pub(super) fn changes_csv(class: &Class, file: impl Write) -> io::Result<()> {
         let marks = [change.was, Some(change.now)].map(|mark| mark.map(|mark| mark.to_string()));
         csv.serialize((
             &change.when,
-            guarded(&change.id),
+            escape_formula(&change.id),
             marks,
             &change.hash_was,
             &change.hash_now,
@@ -97,7 +104,8 @@ pub fn notices(class: &Class) -> String {
     for (label, is_meant) in [
         (
             "Sent nothing",
-            (|student| student.submission.is_none()) as fn(&&crate::course::Student) -> bool,
+            (|student| student.submission.is_none())
+                as fn(&&crate::domain::course::Student) -> bool,
         ),
         ("Not on the roster", |student| student.is_unlisted),
     ] {
@@ -136,7 +144,7 @@ pub fn terminal(class: &Class, marks: &[Mark<'_>]) -> String {
         class.scheme.most()
     );
     let header = vec!["Id", "Name", "Mark", "Rank", "Status", "Scores", "Flags"];
-    Sheet { header, words: &[0, 1, 4, 5, 6], rows: marks.iter().map(row).collect(), legend }
+    Table { header, words: &[0, 1, 4, 5, 6], rows: marks.iter().map(row).collect(), legend }
         .to_string()
 }
 

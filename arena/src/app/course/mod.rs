@@ -1,0 +1,5 @@
+mod intake;
+mod prepare;
+
+pub use intake::Intake;
+pub use prepare::Workshop;

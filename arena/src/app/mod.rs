@@ -1,0 +1,5 @@
+pub mod check;
+pub mod config;
+pub mod course;
+pub mod merge;
+pub mod venue;

@@ -1,0 +1,92 @@
+//! The entry for coverage-guided fuzzing, which `tests/fuzz.sh` builds and runs.
+
+use std::path::Path;
+use std::sync::LazyLock;
+use std::time::Duration;
+
+use kalah::game::{BySeat, Seat, Setup};
+
+use crate::app::config;
+use crate::domain::adapters;
+use crate::domain::analysis::Analysis;
+use crate::domain::course;
+use crate::domain::games::Games;
+use crate::domain::referee::{Listener, Referee, Spent, Starvation};
+use crate::domain::stats::{Prior, Ratings};
+use crate::domain::tournament::{Limits, Protocol};
+use crate::report::{Replay, Report, Summary, terminal};
+use crate::storage::game_list;
+use crate::storage::input::TextFile;
+use crate::storage::journal::FILE_NAME;
+use crate::storage::position_list;
+
+static TARGET: LazyLock<String> = LazyLock::new(|| std::env::var("FUZZ_TARGET").expect("a target"));
+static FOLDER: LazyLock<tempfile::TempDir> =
+    LazyLock::new(|| tempfile::tempdir().expect("a folder"));
+
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
+    match (TARGET.as_str(), TextFile::decode(Path::new("input"), bytes)) {
+        ("protocol", _) => [Protocol::Arena, Protocol::Manchester, Protocol::Kgp]
+            .into_iter()
+            .for_each(|protocol| lines(protocol, bytes)),
+        ("journal", _) => drop(journal(bytes)),
+        ("tournament", Ok(file)) => drop((
+            config::Settings::parse(&file),
+            course::Course::read(Some(&saved("input", bytes))),
+        )),
+        ("openings", Ok(file)) => drop((
+            config::openings::parse(&file, Setup::default().with_pie(bytes.len() % 2 == 0)),
+            position_list::parse(&file, Default::default()),
+        )),
+        ("tables", Ok(file)) => tables(&file, bytes),
+        _ => {}
+    }
+});
+
+fn saved(name: &str, bytes: &[u8]) -> std::path::PathBuf {
+    let path = FOLDER.path().join(name);
+    std::fs::write(&path, bytes).map(|()| path).expect("the folder can be written")
+}
+
+fn lines(protocol: Protocol, bytes: &[u8]) {
+    let limits = BySeat::from_fn(|_| Limits::default());
+    let mut referee =
+        Referee::new(adapters::manchester_setup(), &Default::default(), limits, Starvation::Voids);
+    let (mut listener, mut adapter, out) =
+        (Listener::for_move(1), adapters::adapter(protocol), &mut Vec::new());
+    let request = referee.request(Seat::First, 1);
+    adapter.iter_mut().for_each(|adapter| adapter.request(&request, &referee.game, out));
+    let heard = bytes.split(|&byte| byte == b'\n').find_map(|line| match &mut adapter {
+        None => listener.hear(line),
+        Some(adapter) => listener.hear_translated(line, |line| adapter.hear(line, out)),
+    });
+    let heard = heard.or_else(|| adapter?.settle(Duration::MAX, out));
+    referee.rule(Seat::First, heard, listener, Spent::default()).ok();
+}
+
+fn journal(bytes: &[u8]) -> Option<()> {
+    saved(FILE_NAME, bytes);
+    let results = crate::storage::journal::load(FOLDER.path()).ok()?;
+    let analysis = crate::storage::analysis_cache::load(folder, results.tournament().setup).ok()?;
+    let report = Report::new(&results, &analysis);
+    terminal::whole(&report).ok()?;
+    results.played.iter().try_for_each(|game| Replay::of(&results, &analysis, game).ok().map(drop))
+}
+
+fn tables(file: &TextFile, bytes: &[u8]) {
+    if let Ok((names, list)) = game_list::parse(file) {
+        let names: Vec<&str> = names.iter().map(String::as_str).collect();
+        let summary = Summary::new(&names, &list, Ratings::fit(&list, Prior::Firth), &[]);
+        let figures = summary.ratings.iter().map(|row| row.elo).chain([summary.first_seat]);
+        assert!(
+            figures
+                .flat_map(|elo| [Some(elo.value), elo.low, elo.high])
+                .flatten()
+                .all(f64::is_finite)
+        );
+    }
+    course::Roster::parse(file).ok();
+    course::GradeSheet::read(&saved("input", bytes), None)
+        .map(|sheet| sheet.filled(|_, _| Some(1.5)))
+        .ok();
+}

@@ -1,0 +1,14 @@
+//! The solver's verdicts on recorded games.
+//!
+//! A value here is a final margin under perfect play, so a move "loses" the amount by which it
+//! lowers that margin for its player. Only the solving is stored; all else is derived from it.
+
+mod accuracy;
+mod grades;
+mod mistakes;
+mod solved;
+
+pub use accuracy::{Accuracy, BotAccuracy};
+pub use grades::{Grade, Phase, Verdict, turning_point};
+pub use mistakes::Mistake;
+pub use solved::{Analysis, Solved, movers_sign};

@@ -1,0 +1,107 @@
+//! What is kept in memory of each finished game.
+
+use kalah::game::{BySeat, Moves, Seat};
+use kalah::protocol::Outcome;
+
+use super::Record;
+use crate::domain::referee::Reason;
+use crate::domain::schedule::ScheduledGame;
+use crate::domain::stats::Entry;
+use crate::domain::tournament::Tournament;
+
+/// A game's result.
+#[derive(Clone, Debug)]
+pub struct Played {
+    pub scheduled: ScheduledGame,
+    pub moves: Moves,
+    /// A digest of the moves.
+    pub moves_digest: u64,
+    /// For the first seat. There is none if neither bot could play.
+    pub outcome: Option<Outcome>,
+    pub reason: Reason,
+    pub stores: BySeat<u16>,
+    pub starved: u8,
+    /// Whether a seat that forfeited had been sent anything, so that there is evidence.
+    pub was_asked: BySeat<bool>,
+    /// Where its [`super::RecordSource`] keeps the whole record.
+    pub record_key: u64,
+}
+
+/// One bot's use of time over all its games, in microseconds.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Timing {
+    pub moves: u64,
+    pub wall_us: u64,
+    pub slowest_us: u64,
+    pub cpu_us: u64,
+}
+
+impl Timing {
+    pub fn add_move(&mut self, wall_us: u64) {
+        self.moves += 1;
+        self.wall_us = self.wall_us.saturating_add(wall_us);
+        self.slowest_us = self.slowest_us.max(wall_us);
+    }
+}
+
+impl Played {
+    /// The whole pairs among games that are in schedule order.
+    pub fn pairs(games: &[Self]) -> impl Iterator<Item = &[Self; 2]> {
+        games
+            .chunk_by(|a, b| a.scheduled.pair() == b.scheduled.pair())
+            .filter_map(|pair| pair.try_into().ok())
+    }
+
+    /// Checks a record against the rules, and adds its times to its bots' timings.
+    pub fn of(
+        record: &Record,
+        scheduled: ScheduledGame,
+        tournament: &Tournament,
+        timings: &mut [Timing],
+    ) -> Result<Self, String> {
+        let game = record.replay(tournament.setup, |seat, wall_us| {
+            timings[scheduled.bot(seat)].add_move(wall_us)
+        })?;
+        for seat in Seat::BOTH {
+            let timing = &mut timings[scheduled.bot(seat)];
+            timing.cpu_us = timing.cpu_us.saturating_add(record.cpu_us[seat]);
+        }
+        let (stores, moves) = (game.stores(), record.moves.clone());
+        let was_asked = BySeat::from_fn(|seat| {
+            record.forfeits.iter().any(|f| f.seat == seat && !f.sent.is_empty())
+        });
+        let (outcome, reason) = (record.outcome(stores), record.reason());
+        Ok(Self {
+            scheduled,
+            moves_digest: Entry::line_of(&moves),
+            moves,
+            outcome,
+            reason,
+            stores,
+            starved: record.starved,
+            was_asked,
+            record_key: 0,
+        })
+    }
+
+    /// The result for the bot in `seat`.
+    pub fn outcome_for(&self, seat: Seat) -> Option<Outcome> {
+        self.outcome.map(|outcome| if seat == Seat::First { outcome } else { outcome.flipped() })
+    }
+
+    /// The half points, from 0 to 4, that this game's first seat took from it and the return game.
+    pub fn pair_score(&self, return_game: &Self) -> Option<usize> {
+        Some((2.0 * (self.outcome?.points() + return_game.outcome?.flipped().points())) as usize)
+    }
+
+    /// Whether the bot in `seat` forfeited.
+    pub fn forfeited(&self, seat: Seat) -> bool {
+        self.reason != Reason::Finished && self.outcome_for(seat) != Some(Outcome::Win)
+    }
+
+    /// How many seeds ahead the bot in `seat` finished, unless the game was forfeited.
+    pub fn margin(&self, seat: Seat) -> Option<i32> {
+        let margin = i32::from(self.stores[seat]) - i32::from(self.stores[seat.other()]);
+        (self.reason == Reason::Finished).then_some(margin)
+    }
+}

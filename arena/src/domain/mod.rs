@@ -1,0 +1,13 @@
+//! Plain values and pure functions. Nothing here touches a file, a process, a clock or a terminal.
+
+pub mod adapters;
+pub mod analysis;
+pub mod bad_input;
+pub mod course;
+pub mod games;
+pub mod referee;
+pub mod schedule;
+pub mod stats;
+pub mod study;
+pub mod text;
+pub mod tournament;

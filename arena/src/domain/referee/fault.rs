@@ -1,0 +1,99 @@
+//! The ways to forfeit, each told so that a beginner can mend it.
+
+use std::fmt;
+use std::time::Duration;
+
+use kalah::game::{IllegalMove, Position};
+use serde::{Deserialize, Serialize};
+
+use crate::domain::text;
+
+/// Why a game ended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Reason {
+    Finished,
+    Timeout,
+    Crash,
+    IllegalMove,
+    BadMessage,
+    Memory,
+    Processes,
+    NoStart,
+}
+
+impl Reason {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Finished => "finished",
+            Self::Timeout => "timeout",
+            Self::Crash => "crash",
+            Self::IllegalMove => "illegal-move",
+            Self::BadMessage => "bad-message",
+            Self::Memory => "memory",
+            Self::Processes => "processes",
+            Self::NoStart => "no-start",
+        }
+    }
+}
+
+impl fmt::Display for Reason {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.name())
+    }
+}
+
+/// What a bot did wrong. All of its text is harmless.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Fault {
+    pub reason: Reason,
+    /// What happened, and what to try.
+    pub message: String,
+    /// The bot's line that shows it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub received: Option<String>,
+}
+
+const QUOTED_CHARACTERS: usize = 200;
+
+impl Fault {
+    pub fn new(reason: Reason, message: impl Into<String>) -> Self {
+        Self { reason, message: message.into(), received: None }
+    }
+
+    /// Adds the line that shows the fault.
+    pub fn quoting(self, line: &str) -> Self {
+        let line = text::excerpt(line, QUOTED_CHARACTERS);
+        Self {
+            message: format!("{} It printed: {line}", self.message),
+            received: Some(line),
+            ..self
+        }
+    }
+
+    pub(super) fn late(took: Duration, allowance: Duration) -> Self {
+        let message = format!("The answer took {took:.1?}, and only {allowance:.1?} was allowed.");
+        Self::new(Reason::Timeout, message)
+    }
+
+    pub(super) fn illegal(cause: IllegalMove, position: &Position) -> Self {
+        let pits = position.mine().len();
+        let advice = match cause {
+            IllegalMove::NoSwap => "Swap only when the request has \"can_swap\":true.".to_owned(),
+            IllegalMove::EmptyPit(pit) if position.mine()[pits - 1 - pit.index()] > 0 => format!(
+                "Is it counting from the far end? Pit 1 is next to your store, and its seeds are mine[0]. {}",
+                choose_from(position)
+            ),
+            _ => format!(
+                "Pits run from 1 to {pits}, and pit k holds mine[k-1]. {}",
+                choose_from(position)
+            ),
+        };
+        Self::new(Reason::IllegalMove, format!("Illegal move: {cause}. {advice}"))
+    }
+}
+
+fn choose_from(position: &Position) -> String {
+    let legal: Vec<u8> = position.legal_pits().map(|pit| pit.number()).collect();
+    format!("Choose from \"legal\", here {legal:?}.")
+}

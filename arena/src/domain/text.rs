@@ -1,0 +1,151 @@
+//! Text for people: numbers in words, and foreign text made safe to show.
+
+use std::borrow::Cow;
+use std::fmt::Display;
+
+use unicode_normalization::UnicodeNormalization;
+use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
+
+/// Writes out every character that could steer a terminal, reorder a line or break XML, as in
+/// `\u{1b}`. Line breaks and tabs stay.
+pub fn escape_controls(text: &str) -> String {
+    let mut safe = String::with_capacity(text.len());
+    for character in text.chars() {
+        match character {
+            '\n' | '\t' => safe.push(character),
+            _ if needs_escaping(character) => safe.extend(character.escape_default()),
+            _ => safe.push(character),
+        }
+    }
+    safe
+}
+
+/// Whether [`escape_controls`] or [`excerpt`] would write this character out.
+pub fn needs_escaping(character: char) -> bool {
+    character.is_control()
+        || matches!(character, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{fffe}' | '\u{ffff}')
+}
+
+/// At most `limit` characters of foreign text, harmless and on one line.
+pub fn excerpt(text: &str, limit: usize) -> String {
+    let text = text.trim();
+    let end = text.char_indices().nth(limit).map_or(text.len(), |(index, _)| index);
+    let more = if end < text.len() { "…" } else { "" };
+    escape_controls(&text[..end]).replace(['\n', '\t'], " ") + more
+}
+
+/// Cuts the middle out of a name that is wider than `columns`, since names often differ at the end.
+pub fn shorten(name: &str, columns: usize) -> String {
+    fn take(characters: impl Iterator<Item = char>, columns: usize) -> Vec<char> {
+        let mut used = 0;
+        let fits = |character: &char| {
+            used += character.width().unwrap_or(0);
+            used <= columns
+        };
+        characters.take_while(fits).collect()
+    }
+    if name.width() <= columns {
+        return name.to_owned();
+    }
+    let (head, tail) =
+        (take(name.chars(), columns / 2), take(name.chars().rev(), (columns - 1) / 2));
+    head.into_iter().chain(['…']).chain(tail.into_iter().rev()).collect()
+}
+
+/// What is the same for names that differ only in letter case, in how their characters are encoded,
+/// or in a full stop at the end.
+pub fn normalized_name(name: &str) -> String {
+    name.nfkc().collect::<String>().trim().trim_end_matches('.').to_lowercase()
+}
+
+/// A name that is safe as one part of a path.
+pub fn file_name(name: &str) -> String {
+    let safe = |c: char| if c.is_alphanumeric() || c == '_' { c } else { '-' };
+    name.chars().take(40).map(safe).collect()
+}
+
+const FORMULA_STARTS: [char; 6] = ['=', '+', '-', '@', '\t', '\r'];
+
+/// Text that stays text in a spreadsheet: what would run as a formula gets an apostrophe in front.
+pub fn escape_formula(text: &str) -> Cow<'_, str> {
+    if text.trim_start_matches('\'').starts_with(FORMULA_STARTS) {
+        format!("'{text}").into()
+    } else {
+        text.into()
+    }
+}
+
+/// Undoes [`escape_formula`].
+pub fn unescape_formula(cell: &str) -> &str {
+    cell.strip_prefix('\'')
+        .filter(|rest| rest.trim_start_matches('\'').starts_with(FORMULA_STARTS))
+        .unwrap_or(cell)
+}
+
+/// `12345` as `12,345`.
+pub fn number(value: impl Display) -> String {
+    let digits = value.to_string();
+    let groups: Vec<_> = digits.as_bytes().rchunks(3).rev().map(String::from_utf8_lossy).collect();
+    groups.join(",")
+}
+
+/// `1 game`, `1,200 games`.
+pub fn count(value: impl Display, noun: &str) -> String {
+    let value = number(value);
+    format!("{value} {noun}{}", if value == "1" { "" } else { "s" })
+}
+
+/// `a, b and c`, cut short after the first eight.
+pub fn list<T: Display>(items: impl IntoIterator<Item = T>) -> String {
+    let mut items: Vec<String> = items.into_iter().map(|item| item.to_string()).collect();
+    if items.len() > 9 {
+        let others = items.drain(8..).count();
+        items.push(format!("{} more", number(others)));
+    }
+    match items.split_last() {
+        Some((last, rest)) if !rest.is_empty() => format!("{} and {last}", rest.join(", ")),
+        _ => items.concat(),
+    }
+}
+
+/// ` Did you mean …?` if one of `known` is close to `word`, else nothing.
+pub fn suggestion<'a>(word: &str, known: impl IntoIterator<Item = &'a str>) -> String {
+    let word = word.to_lowercase();
+    let closeness = |name: &'a str| (strsim::jaro_winkler(&word, &name.to_lowercase()), name);
+    match known.into_iter().map(closeness).max_by(|a, b| a.0.total_cmp(&b.0)) {
+        Some((0.8.., name)) => format!(" Did you mean `{name}`?"),
+        _ => String::new(),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn escapes_and_direction_marks_are_written_out() {
+        assert_eq!(escape_controls("a\x1b[2J\r\u{202e}é\n"), "a\\u{1b}[2J\\r\\u{202e}é\n");
+        assert_eq!(excerpt(" ab\ncdef", 4), "ab c…");
+    }
+
+    #[test]
+    fn a_guarded_name_is_no_formula_and_reads_back_whole() {
+        for name in ["=SUM(A1)", "-x", "'=x", "'quoted'", "plain"] {
+            assert!(!escape_formula(name).starts_with(FORMULA_STARTS));
+            assert_eq!(unescape_formula(&escape_formula(name)), name);
+        }
+    }
+
+    #[test]
+    fn long_names_keep_both_ends_within_the_width() {
+        assert_eq!(shorten("student-number-42", 9), "stud…r-42");
+        assert_eq!(shorten("一二三四五六", 9), "一二…五六");
+    }
+
+    #[test]
+    fn numbers_and_lists_read_as_english() {
+        assert_eq!(count(1, "game") + &count(1_234_567, "game"), "1 game1,234,567 games");
+        assert_eq!(list(["a", "b", "c"]), "a, b and c");
+        assert_eq!(list(1..=20), "1, 2, 3, 4, 5, 6, 7, 8 and 12 more");
+    }
+}

@@ -1,0 +1,84 @@
+//! Where games begin.
+
+use std::fmt;
+use std::path::{Path, PathBuf};
+use std::str::FromStr;
+
+use kalah::game::Moves;
+use serde::{Deserialize, Serialize};
+use serde_with::{DeserializeFromStr, SerializeDisplay};
+
+/// The openings that every pairing plays, in order. A pairing with more pairs starts them again.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Openings {
+    pub source: OpeningSource,
+    /// Never empty. No two lead to the same position.
+    pub list: Vec<Moves>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, SerializeDisplay, DeserializeFromStr)]
+pub enum OpeningSource {
+    Start,
+    /// This many random turns.
+    Random(u8),
+    /// The list that comes with the arena.
+    Balanced,
+    File(PathBuf),
+}
+
+impl OpeningSource {
+    const MAX_TURNS: u8 = 40;
+
+    /// The same source, with a file's path starting from `folder`.
+    pub fn under(self, folder: &Path) -> Self {
+        if let Self::File(path) = self { Self::File(folder.join(path)) } else { self }
+    }
+}
+
+impl FromStr for OpeningSource {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let random = |turns: &str| {
+            let turns =
+                turns.trim().parse().ok().filter(|turns| (1..=Self::MAX_TURNS).contains(turns));
+            turns
+                .map(Self::Random)
+                .ok_or(format!("write random:TURNS, with from 1 to {} turns", Self::MAX_TURNS))
+        };
+        match text.trim().split_once(':').unwrap_or((text.trim(), "")) {
+            ("start", "") => Ok(Self::Start),
+            ("balanced", "") => Ok(Self::Balanced),
+            ("random", turns) => random(turns),
+            _ => Ok(Self::File(text.into())),
+        }
+    }
+}
+
+impl fmt::Display for OpeningSource {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Start => f.write_str("start"),
+            Self::Balanced => f.write_str("balanced"),
+            Self::Random(turns) => write!(f, "random:{turns}"),
+            Self::File(path) => path.display().fmt(f),
+        }
+    }
+}
+
+impl Openings {
+    /// Leaves out where a file was, for a page that others will see.
+    pub fn forget_path(&mut self) {
+        if let OpeningSource::File(path) = &mut self.source {
+            *path = "a file".into();
+        }
+    }
+
+    /// Names the first `count` openings.
+    pub fn describe(&self, count: usize) -> String {
+        match self.list.as_slice() {
+            [only] if only.is_empty() => "the start position".to_owned(),
+            _ => format!("{} ({})", crate::domain::text::count(count, "opening"), self.source),
+        }
+    }
+}

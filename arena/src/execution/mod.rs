@@ -1,0 +1,5 @@
+//! Running things: other people's programs, their builds, games between them, and the solver.
+
+pub mod process;
+pub mod runner;
+pub mod solve_games;

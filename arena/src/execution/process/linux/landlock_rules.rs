@@ -1,0 +1,57 @@
+//! The sandbox's layer for files: all that is not listed is closed.
+
+use std::error::Error;
+use std::path::{Path, PathBuf};
+
+use landlock::{ABI, Access, AccessFs, AccessNet, Ruleset, RulesetAttr, RulesetCreatedAttr};
+use landlock::{RulesetCreated, RulesetStatus, Scope, path_beneath_rules};
+
+use crate::execution::process::sandbox::Confinement;
+
+/// The newest interface that has anything we use: from this one on, signals are confined too.
+pub(super) const SCOPED: u8 = 6;
+
+/// The version of Landlock that the rules can use on this kernel.
+#[allow(unsafe_code, reason = "the landlock crate tells the version only after restricting")]
+pub fn landlock_version() -> Result<u8, String> {
+    const ASK_VERSION: u32 = 1;
+    // SAFETY: with this flag and a null pointer the call touches no memory.
+    match unsafe { libc::syscall(libc::SYS_landlock_create_ruleset, 0usize, 0usize, ASK_VERSION) } {
+        version @ 1.. => Ok(version.min(SCOPED.into()) as u8),
+        _ => Err("this kernel lacks Landlock, which came with Linux 5.13, or has it turned off"
+            .to_owned()),
+    }
+}
+
+/// `own_proc` leads to the `/proc` of the program's namespace, if it has one.
+pub(super) fn ruleset(
+    confinement: &Confinement,
+    scratch: &Path,
+    own_proc: Option<PathBuf>,
+) -> Result<RulesetCreated, Box<dyn Error>> {
+    let abi = ABI::from(i32::from(confinement.layers.landlock));
+    let mut ruleset = Ruleset::default().handle_access(AccessFs::from_all(abi))?;
+    if confinement.layers.landlock >= SCOPED {
+        let closed =
+            if confinement.loopback { AccessNet::BindTcp.into() } else { AccessNet::from_all(abi) };
+        ruleset = ruleset.handle_access(closed)?.scope(Scope::from_all(abi))?;
+    }
+    let special =
+        AccessFs::MakeChar | AccessFs::MakeBlock | AccessFs::MakeSock | AccessFs::IoctlDev;
+    let writable =
+        confinement.writable.iter().map(AsRef::as_ref).chain([scratch, Path::new("/dev/null")]);
+    let readable = confinement.readable.iter().chain(&own_proc);
+    Ok(ruleset
+        .create()?
+        .add_rules(path_beneath_rules(readable, AccessFs::from_read(abi)))?
+        .add_rules(path_beneath_rules(&confinement.listable, AccessFs::ReadDir))?
+        .add_rules(path_beneath_rules(writable, AccessFs::from_all(abi) & !special))?)
+}
+
+pub(super) fn enforce(ruleset: &RulesetCreated) -> Result<(), Box<dyn Error>> {
+    if ruleset.try_clone()?.restrict_self()?.ruleset == RulesetStatus::NotEnforced {
+        Err("the kernel did not enforce it".into())
+    } else {
+        Ok(())
+    }
+}

@@ -1,0 +1,79 @@
+//! A log of bounded size that keeps its start and its end.
+
+use std::collections::VecDeque;
+
+use crate::domain::text;
+
+/// How many bytes are kept at each end.
+const KEPT: usize = 16_384;
+
+#[derive(Clone, Debug, Default)]
+pub struct Log {
+    head: Vec<u8>,
+    left_out: u64,
+    tail: VecDeque<u8>,
+}
+
+impl Log {
+    pub fn is_empty(&self) -> bool {
+        self.head.is_empty()
+    }
+
+    pub fn push(&mut self, bytes: &[u8]) {
+        let (head, rest) = bytes.split_at(bytes.len().min(KEPT - self.head.len()));
+        self.head.extend(head);
+        let (skipped, tail) = rest.split_at(rest.len().saturating_sub(KEPT));
+        let evicted = (self.tail.len() + tail.len()).saturating_sub(KEPT);
+        self.tail.drain(..evicted);
+        self.tail.extend(tail);
+        self.left_out += (skipped.len() + evicted) as u64;
+    }
+
+    /// Adds another log to the end of this one.
+    pub fn append(&mut self, mut other: Self) {
+        self.push(&other.head);
+        self.push(other.tail.make_contiguous());
+        self.left_out += other.left_out;
+    }
+
+    /// All that was kept, as harmless text.
+    pub fn text(&self) -> String {
+        let mut bytes = self.head.clone();
+        if self.left_out > 0 {
+            bytes.extend(format!("\n[{} left out]\n", text::count(self.left_out, "byte")).bytes());
+        }
+        bytes.extend(&self.tail);
+        let text = String::from_utf8_lossy(&bytes).replace("\r\n", "\n");
+        // The JVM prints this because of the arena, so it is no evidence of anything.
+        let is_own = |line: &&str| !line.starts_with("Picked up JAVA_TOOL_OPTIONS");
+        text::escape_controls(&text.split_inclusive('\n').filter(is_own).collect::<String>())
+    }
+
+    /// The last twenty lines, or as much of them as fits in 2,000 characters.
+    pub fn ending(&self) -> String {
+        let text = self.text();
+        let lines: Vec<&str> = text.lines().collect();
+        let ending = lines[lines.len().saturating_sub(20)..].join("\n");
+        let start = ending.char_indices().rev().nth(1999).map_or(0, |(index, _)| index);
+        ending[start..].trim_end().to_owned()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_long_log_keeps_both_ends_and_counts_the_rest() {
+        let (mut game, mut whole) = (Log::default(), Log::default());
+        game.push(b"first\n");
+        game.push(&vec![b'x'; 1_000_000]);
+        game.push(b"\nlast\x1b\n");
+        whole.push(b"game 1\n");
+        whole.append(game);
+        let text = whole.text();
+        assert!(text.starts_with("game 1\nfirst\nx") && text.ends_with("x\nlast\\u{1b}\n"));
+        assert!(text.contains("[967,252 bytes left out]"));
+        assert_eq!(whole.ending().len(), 2000);
+    }
+}

@@ -1,0 +1,77 @@
+//! The fallback for macOS and other Unix systems: process groups, and nothing more.
+//!
+//! Memory and CPU time go unmeasured, a process that leaves its group is not found, no core is
+//! reserved, and there is no sandbox.
+
+use std::io;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use rustix::process::Pid;
+
+use super::messages::Family;
+use super::sandbox::Confinement;
+use super::usage::Census;
+use crate::domain::tournament::Memory;
+
+pub const WATCHES_MEMORY: bool = false;
+
+const NO_SANDBOX: &str = "it needs Linux";
+
+pub fn own_program() -> PathBuf {
+    std::env::current_exe().unwrap_or_else(|_| "arena".into())
+}
+
+/// A modest guess.
+pub fn free_memory() -> u64 {
+    4_000_000_000
+}
+
+pub fn cores_for(_jobs: usize) -> Vec<usize> {
+    Vec::new()
+}
+
+pub fn pin_to(_core: usize) {}
+
+pub fn adopt_orphans() -> io::Result<()> {
+    Ok(())
+}
+
+pub fn die_with_parent() -> io::Result<()> {
+    Ok(())
+}
+
+pub fn children(_parent: Pid) -> Vec<Pid> {
+    Vec::new()
+}
+
+pub fn census(_family: &Family, _limit: Option<Memory>) -> Census {
+    Census::default()
+}
+
+pub fn cpu_time(_pid: i32) -> Option<Duration> {
+    None
+}
+
+pub fn landlock_version() -> Result<u8, String> {
+    Err(NO_SANDBOX.to_owned())
+}
+
+/// A sandbox, of which there can be none.
+pub enum Enclosure {}
+
+impl Enclosure {
+    pub fn new(_confinement: &Confinement, _scratch: &Path) -> io::Result<Self> {
+        Err(io::Error::other(NO_SANDBOX))
+    }
+
+    pub fn init(&self) -> Option<Pid> {
+        match *self {}
+    }
+
+    pub fn enter(&self) -> io::Result<()> {
+        match *self {}
+    }
+}
+
+pub fn unmount(_scratch: &Path) {}

@@ -1,0 +1,9 @@
+//! Reading what users write, and refusing it with the file, the line and the cause.
+
+mod json_file;
+mod table;
+mod text_file;
+mod toml_file;
+
+pub use table::{Row, Table};
+pub use text_file::TextFile;

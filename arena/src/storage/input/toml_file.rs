@@ -1,0 +1,46 @@
+//! TOML files, whose mistakes are reported with a line and a suggestion.
+
+use std::collections::BTreeMap;
+
+use serde::de::DeserializeOwned;
+use toml::de::DeTable;
+
+use super::TextFile;
+use crate::domain::bad_input::{BadInput, Location};
+use crate::domain::text;
+
+impl TextFile {
+    /// Reads the text as TOML.
+    pub fn toml<T: DeserializeOwned>(&self) -> Result<T, BadInput> {
+        toml::from_str(&self.text).map_err(|error| {
+            let offset = error.span().map_or(0, |span| span.start);
+            self.location(offset).refuse(explain(error.message()))
+        })
+    }
+
+    /// Where each top-level key is written, spelled with `-` rather than `_`.
+    pub fn toml_keys(&self) -> BTreeMap<String, Location> {
+        let table = DeTable::parse(&self.text).map(|table| table.into_inner()).unwrap_or_default();
+        table
+            .keys()
+            .map(|key| (key.get_ref().replace('_', "-"), self.location(key.span().start)))
+            .collect()
+    }
+}
+
+/// Rewords serde's "unknown field `x`, expected one of `a`, `b`".
+fn explain(message: &str) -> String {
+    let mut quoted = message.split('`').skip(1).step_by(2);
+    match quoted.next() {
+        Some(key) if message.starts_with("unknown field") => {
+            let known: Vec<&str> = quoted.filter(|key| !key.contains('_')).collect();
+            let hint = text::suggestion(key, known.iter().copied());
+            format!(
+                "unknown key `{}`.{hint} The keys here are {}.",
+                text::excerpt(key, 40),
+                known.join(", ")
+            )
+        }
+        _ => message.trim().to_owned(),
+    }
+}

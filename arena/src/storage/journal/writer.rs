@@ -1,0 +1,141 @@
+//! Appends to a journal. Only one arena at a time can hold it open.
+
+use std::fs::{self, File, TryLockError};
+use std::io::{self, Write};
+use std::os::unix::fs::FileExt;
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
+
+use serde::Serialize;
+
+use super::format::FILE_NAME;
+use super::reader::Reader;
+use crate::domain::bad_input::BadInput;
+use crate::domain::games::{Header, Record};
+use crate::storage::StorageError;
+use crate::storage::files::FileError;
+
+/// A kill loses no game that is written. A power cut loses those of about this long.
+const SYNC_PERIOD: Duration = Duration::from_secs(1);
+
+pub struct Journal {
+    path: PathBuf,
+    file: File,
+    /// The length of the sound lines.
+    length: u64,
+    line: Vec<u8>,
+    unsynced_since: Option<Instant>,
+    /// Every header so far, the oldest first.
+    pub headers: Vec<Header>,
+}
+
+impl Journal {
+    /// Opens or creates the journal of a results folder, and drops a last line that is cut short.
+    pub fn open(folder: &Path) -> Result<Self, StorageError> {
+        let path = folder.join(FILE_NAME);
+        let unusable =
+            |error| BadInput::in_file(folder, format!("cannot be a results folder: {error}"));
+        if !path.exists() {
+            refuse_other_results(folder)?;
+        }
+        fs::create_dir_all(folder).map_err(unusable)?;
+        let file =
+            File::options().create(true).read(true).append(true).open(&path).map_err(unusable)?;
+        match file.try_lock() {
+            Ok(()) => {}
+            Err(TryLockError::WouldBlock) => {
+                return Err(
+                    BadInput::in_file(folder, "another arena is running in this folder").into()
+                );
+            }
+            Err(TryLockError::Error(error)) => {
+                return Err(FileError::of("lock", &path)(error).into());
+            }
+        }
+        let mut reader = Reader::open(&path)?;
+        let headers = reader.headers()?;
+        let mut journal = Self {
+            path,
+            file,
+            length: reader.offset,
+            line: Vec::new(),
+            unsynced_since: None,
+            headers,
+        };
+        journal.mend_ending().map_err(FileError::of("write", &journal.path))?;
+        Ok(journal)
+    }
+
+    fn mend_ending(&mut self) -> io::Result<()> {
+        self.file.set_len(self.length)?;
+        let mut last = [b'\n'];
+        if self.length > 0 {
+            self.file.read_exact_at(&mut last, self.length - 1)?;
+        }
+        if last != *b"\n" {
+            self.length += self.file.write(b"\n")? as u64;
+        }
+        Ok(())
+    }
+
+    /// Records the settings of this run, unless they are the latest already.
+    pub fn begin(&mut self, header: Header) -> Result<(), FileError> {
+        if self.headers.last().is_none_or(|latest| latest.tournament != header.tournament) {
+            self.write(&header)?;
+            self.sync()?;
+            let folder = crate::storage::files::folder_of(&self.path);
+            File::open(folder)
+                .and_then(|folder| folder.sync_all())
+                .map_err(FileError::of("write", folder))?;
+            self.headers.push(header);
+        }
+        Ok(())
+    }
+
+    pub fn append(&mut self, record: &Record) -> Result<(), FileError> {
+        self.write(record)
+    }
+
+    /// Writes one whole line, or nothing.
+    fn write(&mut self, content: &impl Serialize) -> Result<(), FileError> {
+        self.line.clear();
+        let written = serde_json::to_writer(&mut self.line, content)
+            .map_err(io::Error::from)
+            .and_then(|()| {
+                self.line.push(b'\n');
+                self.file.write_all(&self.line)
+            });
+        if let Err(error) = written {
+            // If this fails too, the next run drops the half line.
+            self.file.set_len(self.length).ok();
+            return Err(FileError::of("write", &self.path)(error));
+        }
+        self.length += self.line.len() as u64;
+        self.unsynced_since.get_or_insert_with(Instant::now);
+        Ok(())
+    }
+
+    /// Puts the games on disk, if the oldest that is not there has waited long enough.
+    pub fn sync_if_due(&mut self) -> Result<(), FileError> {
+        if self.unsynced_since.is_some_and(|since| since.elapsed() >= SYNC_PERIOD) {
+            self.sync()
+        } else {
+            Ok(())
+        }
+    }
+
+    pub fn sync(&mut self) -> Result<(), FileError> {
+        self.unsynced_since = None;
+        self.file.sync_data().map_err(FileError::of("write", &self.path))
+    }
+}
+
+/// Refuses a folder that holds the results of some other job, which this one would overwrite.
+pub fn refuse_other_results(folder: &Path) -> Result<(), BadInput> {
+    let outputs =
+        [FILE_NAME, "games.csv", "standings.csv", "summary.json", "report.html", "study.json"];
+    outputs.iter().find(|name| folder.join(name).exists()).map_or(Ok(()), |name| {
+        let cause = format!("holds a {name} that this command did not write and cannot go on from. Choose another --out.");
+        Err(BadInput::in_file(folder, cause))
+    })
+}
