@@ -147,7 +147,7 @@ fn every_reference_match_agrees() {
         degenerate: u8,
     }
     let mut reader =
-        csv::Reader::from_reader(include_bytes!("../../../tests/data/sprt.csv").as_slice());
+        csv::Reader::from_reader(include_bytes!("../../../../tests/data/sprt.csv").as_slice());
     let rows: Vec<Row> =
         reader.records().map(|row| row.unwrap().deserialize(None).unwrap()).collect();
     assert_eq!(rows.len(), 24);
