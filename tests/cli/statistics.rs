@@ -72,6 +72,21 @@ fn a_list_reads_the_same_however_it_was_saved() {
 }
 
 #[test]
+fn a_stray_quote_never_hides_games() {
+    let dir = TestDir::new();
+    let list = |first_comment: &str, last_comment: &str| {
+        let rows = format!("Ann,Ben,1,{first_comment}\nBen,Ann,1,ok\nCy,Ann,1,{last_comment}\n");
+        dir.write("g.csv", format!("first,second,result,comment\n{rows}"));
+    };
+    for last_comment in ["", "close\"", "\"close\""] {
+        list("\"lucky", last_comment);
+        assert_contains(&dir.refused("rate g.csv"), &["g.csv, line 2", "quote"]);
+    }
+    list(" \"lucky, very\" ", "\"two\nlines\"");
+    assert_eq!(dir.ok("rate g.csv --json").json()["games"], 3);
+}
+
+#[test]
 fn one_sided_and_empty_lists_give_bounds_and_never_nonsense() {
     let dir = TestDir::new();
     let rate = |results: &[&str]| {

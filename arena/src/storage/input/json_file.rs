@@ -3,22 +3,25 @@
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 
-use super::TextFile;
+use super::text_file::TextFile;
 use crate::domain::bad_input::{BadInput, Location};
+
+/// The one field that every format has.
+#[derive(Deserialize)]
+struct Version {
+    format: u32,
+}
 
 impl TextFile {
     /// Reads the text as JSON, unless its `format` is newer than `known`.
     pub fn versioned_json<T: DeserializeOwned>(&self, known: u32) -> Result<T, BadInput> {
-        #[derive(Deserialize)]
-        struct Version {
-            format: u32,
-        }
-        let damaged = |error: serde_json::Error| {
+        let refuse = |error: serde_json::Error| {
             Location::line(&self.path, error.line().max(1)).refuse(error)
         };
-        match serde_json::from_str(&self.text).map_err(damaged)? {
-            Version { format } if format > known => Err(self.location(0).too_new(format)),
-            _ => serde_json::from_str(&self.text).map_err(damaged),
+        let version: Version = serde_json::from_str(&self.text).map_err(refuse)?;
+        if version.format > known {
+            return Err(self.location(0).too_new(version.format));
         }
+        serde_json::from_str(&self.text).map_err(refuse)
     }
 }

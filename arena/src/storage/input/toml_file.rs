@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde::de::DeserializeOwned;
 use toml::de::DeTable;
 
-use super::TextFile;
+use super::text_file::TextFile;
 use crate::domain::bad_input::{BadInput, Location};
 use crate::domain::text;
 
