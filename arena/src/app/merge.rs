@@ -1,155 +1,141 @@
 //! Joins the journals of shards into one.
 
 use std::collections::BTreeSet;
-use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-use crate::app::config;
+use kalah::game::Seat;
+
+use super::context::Context;
+use super::error::Error;
+use super::report::{self, FolderReport};
 use crate::domain::bad_input::BadInput;
 use crate::domain::games::{Games, Header};
-use crate::domain::schedule::Schedule;
+use crate::domain::schedule::ScheduledGame;
 use crate::domain::text;
-use crate::domain::tournament::{Design, Shard, Tournament};
+use crate::domain::tournament::{Shard, Tournament, continuity, merging};
 use crate::execution::process::Log;
-use crate::execution::runner::log_path;
-use crate::storage::StorageError;
-use crate::storage::files::{self, FileError};
-use crate::storage::journal::Journal;
+use crate::storage::bot_logs;
+use crate::storage::course::class_file;
+use crate::storage::journal::{self, Journal};
 
-/// The whole tournament of which these are shards.
-pub fn whole(shards: &[Games], folders: &[std::path::PathBuf]) -> Result<Header, BadInput> {
+/// How many of the missing games are named.
+const NAMED_GAMES: usize = 10;
+
+pub struct Request {
+    /// The shards' results folders. There is at least one.
+    pub shards: Vec<PathBuf>,
+    /// The folder for the whole. Games that it already holds are kept.
+    pub out: PathBuf,
+}
+
+pub struct Merged {
+    pub report: FolderReport,
+    /// Names the games that no shard has played, and the shards to run again, if there are any.
+    pub missing: Option<BadInput>,
+}
+
+/// Refuses shards of different tournaments before it writes anything.
+pub fn merge(request: &Request, context: &Context) -> Result<Merged, Error> {
+    let out = &request.out;
+    let shards =
+        request.shards.iter().map(|folder| journal::load(folder)).collect::<Result<Vec<_>, _>>()?;
+    let header = header_of_whole(&shards, &request.shards)?;
+    let shard_count = shards[0].tournament().shard.map(|shard| shard.count);
+
+    let mut journal = Journal::open(out)?;
+    let earlier: Vec<&Tournament> =
+        journal.headers.iter().map(|header| &header.tournament).collect();
+    continuity::check(&header.tournament, &earlier).map_err(BadInput::new)?;
+    journal.begin(header.clone())?;
+    let repeats = copy_games(shards, &mut journal, out)?;
+    if repeats > 0 {
+        context.notify(format!("Ignored {} that came twice.", text::count(repeats, "game")));
+    }
+    join_logs(&request.shards, &header.tournament, out)?;
+    if let Some(class) = class_file::read(&request.shards[0])? {
+        class_file::write(&mut class.going_on_from(class_file::read(out)?), out)?;
+    }
+
+    let report = report::write(out, context)?;
+    let missing = describe_missing(&journal::load(out)?, shard_count).map(BadInput::new);
+    Ok(Merged { report, missing })
+}
+
+fn header_of_whole(shards: &[Games], folders: &[PathBuf]) -> Result<Header, BadInput> {
     let mut header = shards[0].header.clone();
     header.tournament.shard = None;
     for (shard, folder) in shards.iter().zip(folders).skip(1) {
-        let differences = differences(&header.tournament, shard.tournament());
-        if !differences.is_empty() {
+        merging::add_shard(&mut header.tournament, shard.tournament()).map_err(|differences| {
             let cause = format!(
                 "is not a shard of the same tournament as {}:\n  {}",
                 folders[0].display(),
                 differences.join("\n  ")
             );
-            return Err(BadInput::in_file(folder, cause));
-        }
-        // A course's shard gives more games to some of its own pairings.
-        if let (Design::Listed(all), Design::Listed(its)) =
-            (&mut header.tournament.design, &shard.tournament().design)
-        {
-            all.iter_mut()
-                .zip(its)
-                .for_each(|(pairing, its)| pairing.pairs = pairing.pairs.max(its.pairs));
-        }
+            BadInput::in_file(folder, cause)
+        })?;
     }
     Ok(header)
 }
 
-fn differences(was: &Tournament, now: &Tournament) -> Vec<String> {
-    let bots = |tournament: &Tournament| {
-        tournament.bots.iter().map(|bot| (bot.name.clone(), bot.id)).collect::<BTreeSet<_>>()
-    };
-    let changed: BTreeSet<String> =
-        bots(was).symmetric_difference(&bots(now)).map(|(name, _)| name.clone()).collect();
-    let meetings = |tournament: &Tournament| {
-        tournament
-            .pairings()
-            .iter()
-            .map(|pairing| pairing.bots.map(|bot| tournament.bots[bot].id))
-            .collect::<Vec<_>>()
-    };
-    let mut found = config::differences(was, now);
-    found.extend(
-        (was.pairs != now.pairs).then(|| format!("pairs: was {}, now {}", was.pairs, now.pairs)),
-    );
-    found.extend(
-        (!changed.is_empty())
-            .then(|| format!("bots that differ or are missing: {}", text::list(&changed))),
-    );
-    found.extend(
-        (found.is_empty() && was.openings.list != now.openings.list)
-            .then(|| "the openings differ".to_owned()),
-    );
-    found.extend(
-        (found.is_empty() && meetings(was) != meetings(now))
-            .then(|| "the pairings or the order of the bots differ".to_owned()),
-    );
-    found
-}
-
-/// Adds to `journal` each game that it lacks, and returns how many it had or met twice.
-pub fn join(
-    shards: &[Games],
-    folders: &[std::path::PathBuf],
-    journal: &mut Journal,
-    folder: &Path,
-) -> Result<u64, StorageError> {
-    let merged = crate::storage::journal::load(folder)?;
-    let (mut seen, mut repeats) = (vec![false; merged.schedule.games() as usize], 0);
-    merged.played.iter().for_each(|game| seen[game.scheduled.index as usize] = true);
+/// Adds to the journal each game that it lacks. Returns how many it had already or met twice.
+fn copy_games(shards: Vec<Games>, journal: &mut Journal, out: &Path) -> Result<u64, Error> {
+    let merged = journal::load(out)?;
+    let mut is_stored = vec![false; merged.schedule.games() as usize];
+    for game in &merged.played {
+        is_stored[game.scheduled.index as usize] = true;
+    }
+    let mut repeats = 0;
     for shard in shards {
         for game in &shard.played {
             let record = shard.record(game)?;
             match merged.schedule.find(record.bots, &record.opening, record.repeat) {
-                Some(scheduled)
-                    if !std::mem::replace(&mut seen[scheduled.index as usize], true) =>
-                {
-                    journal.append(&record)?
+                Some(scheduled) if !is_stored[scheduled.index as usize] => {
+                    is_stored[scheduled.index as usize] = true;
+                    journal.append(&record)?;
                 }
                 _ => repeats += 1,
             }
         }
     }
     journal.sync()?;
-    join_logs(folders, merged.tournament(), folder)?;
     Ok(repeats)
 }
 
-fn join_logs(
-    shards: &[std::path::PathBuf],
-    tournament: &Tournament,
-    folder: &Path,
-) -> Result<(), FileError> {
-    tournament.bots.iter().try_for_each(|bot| {
+fn join_logs(shards: &[PathBuf], tournament: &Tournament, out: &Path) -> Result<(), Error> {
+    for bot in &tournament.bots {
         let mut log = Log::default();
-        shards
-            .iter()
-            .filter_map(|shard| fs::read(log_path(shard, bot)).ok())
-            .for_each(|part| log.push(&part));
-        if log.is_empty() { Ok(()) } else { files::replace(&log_path(folder, bot), log.text()) }
-    })
+        for shard in shards {
+            log.push(&bot_logs::read(shard, bot));
+        }
+        bot_logs::write(out, bot, &log.text())?;
+    }
+    Ok(())
 }
 
-/// Names the games that are still missing, and the shards that should have played them.
-pub fn missing(merged: &Games, shards: Option<u32>) -> Option<String> {
-    let (tournament, schedule): (_, &Schedule) = (merged.tournament(), &merged.schedule);
-    let mut missing: Vec<_> = schedule
-        .order_of_play(u32::MAX / 2)
-        .filter(|scheduled| merged.game(scheduled.index).is_none())
-        .collect();
-    missing.sort_by_key(|scheduled| scheduled.index);
-    let named = missing.iter().take(10).map(|scheduled| {
-        let [first, second] =
-            kalah::game::Seat::BOTH.map(|seat| &tournament.bots[scheduled.bot(seat)].name);
-        format!(
-            "\n  game {}: {first} against {second}, opening \"{}\"",
-            scheduled.game(),
-            scheduled.opening(tournament)
-        )
-    });
-    let more =
-        (missing.len() > 10).then(|| format!("\n  and {} more", text::number(missing.len() - 10)));
-    let to_rerun = shards.map(|count| {
-        let owners: BTreeSet<u32> =
-            missing.iter().map(|scheduled| scheduled.shard(tournament, count)).collect();
-        format!(
-            "\nRun shard {} to its end, and merge again.",
-            text::list(owners.into_iter().map(|index| Shard { index, count }))
-        )
-    });
-    let (count, named) = (text::count(missing.len(), "game"), named.collect::<String>());
-    (!missing.is_empty()).then(|| {
-        format!(
-            "the shards are missing {count}:{named}{}{}",
-            more.unwrap_or_default(),
-            to_rerun.unwrap_or_default()
-        )
-    })
+fn describe_missing(merged: &Games, shard_count: Option<u32>) -> Option<String> {
+    let tournament = merged.tournament();
+    let missing: Vec<ScheduledGame> =
+        merged.schedule.in_order().filter(|game| merged.game(game.index).is_none()).collect();
+    if missing.is_empty() {
+        return None;
+    }
+    let mut lines = vec![format!("the shards are missing {}:", text::count(missing.len(), "game"))];
+    for game in missing.iter().take(NAMED_GAMES) {
+        let [first, second] = Seat::BOTH.map(|seat| &tournament.bots[game.bot(seat)].name);
+        let opening = game.opening(tournament);
+        lines.push(format!(
+            "  game {}: {first} against {second}, opening \"{opening}\"",
+            game.game()
+        ));
+    }
+    if missing.len() > NAMED_GAMES {
+        lines.push(format!("  and {} more", text::number(missing.len() - NAMED_GAMES)));
+    }
+    if let Some(count) = shard_count {
+        let indices: BTreeSet<u32> =
+            missing.iter().map(|game| game.shard(tournament, count)).collect();
+        let shards = text::list(indices.into_iter().map(|index| Shard { index, count }));
+        lines.push(format!("Run shard {shards} to its end, and merge again."));
+    }
+    Some(lines.join("\n"))
 }

@@ -1,5 +1,28 @@
+//! The use cases: one file or folder for each thing that the arena can be asked to do.
+//!
+//! Each takes a request and a [`Context`], sends [`Event`]s while it works, and returns a result.
+//! None prints, reads stdin or handles a signal, so any front end can call them.
+
+pub mod advantage;
+pub mod analyze;
 pub mod check;
-pub mod config;
+mod context;
 pub mod course;
+mod error;
+mod event;
 pub mod merge;
-pub mod venue;
+pub mod new_bot;
+pub mod openings;
+pub mod play;
+pub mod rate;
+pub mod replay;
+pub mod report;
+pub mod robot;
+pub mod run;
+pub mod slurm;
+pub mod solve;
+mod steps;
+
+pub use context::Context;
+pub use error::Error;
+pub use event::{CheckEvent, Event, GamesProgress, Progress, WireLine};

@@ -2,9 +2,9 @@
 
 use std::process::ExitCode;
 
-use super::output;
+use super::terminal::{Interrupted, tell};
+use crate::app;
 use crate::domain::bad_input::BadInput;
-use crate::execution::runner::Interrupted;
 
 /// `arena check` has found a fault, and has explained it.
 #[derive(Debug, thiserror::Error)]
@@ -17,18 +17,20 @@ const ARENA_FAILED: u8 = 3;
 /// Added to the number of the signal.
 const INTERRUPTED: u8 = 128;
 
-/// Reports an error, if there is one, and picks the status.
+/// Reports an error, if there is one, and returns the status for it.
 pub fn status_of(outcome: anyhow::Result<()>) -> ExitCode {
     let Err(error) = outcome else { return ExitCode::SUCCESS };
-    ExitCode::from(if let Some(Interrupted(signal)) = error.downcast_ref() {
-        INTERRUPTED + signal
-    } else if error.is::<FaultFound>() {
-        FAULT_FOUND
-    } else if let Some(refusal) = error.chain().find_map(|cause| cause.downcast_ref::<BadInput>()) {
-        output::tell(format!("error: {refusal}"));
-        BAD_INPUT
-    } else {
-        output::tell(format!("error: {error:#}"));
-        ARENA_FAILED
-    })
+    if let Some(Interrupted { signal }) = error.downcast_ref() {
+        return ExitCode::from(INTERRUPTED + signal);
+    }
+    if error.is::<FaultFound>() {
+        return ExitCode::from(FAULT_FOUND);
+    }
+    tell(format!("error: {error:#}"));
+    let is_bad_input = error.is::<BadInput>()
+        || matches!(
+            error.downcast_ref(),
+            Some(app::Error::BadInput(_) | app::Error::BuildFailed(_))
+        );
+    ExitCode::from(if is_bad_input { BAD_INPUT } else { ARENA_FAILED })
 }

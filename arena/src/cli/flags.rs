@@ -7,7 +7,7 @@ use std::str::FromStr;
 use clap::{Args, value_parser};
 use kalah::game::{Board, Rules, Setup};
 
-use crate::app::config::{BotOptions, MAX_JOBS, MAX_PAIRS, Settings};
+use crate::domain::settings::{BotOptions, MAX_JOBS, MAX_PAIRS, Settings};
 use crate::domain::tournament::{Clock, Memory, OpeningSource, Protocol, Shard, Time};
 
 #[derive(Args, Clone, Copy)]
@@ -68,7 +68,7 @@ pub struct RunFlags {
     /// The results folder; the same command with the same folder resumes [default: results/DATE]
     #[arg(long, value_name = "DIR")]
     pub out: Option<PathBuf>,
-    /// Where endgame tables are kept [default: ~/.cache/kalah-arena]
+    /// Where builds and endgame tables are kept [default: ~/.cache/kalah-arena]
     #[arg(long, value_name = "DIR")]
     pub cache: Option<PathBuf>,
 }
@@ -91,25 +91,43 @@ pub struct TournamentFlags {
     shard: Option<Shard>,
 }
 
+#[derive(Args, Clone)]
+#[command(next_help_heading = "The solver")]
+pub struct SolverFlags {
+    /// Threads to use [default: the cores available]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..=i64::from(MAX_JOBS)))]
+    pub jobs: Option<u32>,
+    /// The most memory to use [default: three quarters of what is free]
+    #[arg(long, value_name = "SIZE")]
+    memory: Option<Memory>,
+    /// Where endgame tables are kept [default: ~/.cache/kalah-arena]
+    #[arg(long, value_name = "DIR")]
+    pub cache: Option<PathBuf>,
+}
+
 /// A value for all bots, or after `NAME=` for one.
 #[derive(Clone)]
-struct ForBot<T>(Option<String>, T);
+struct ForBot<T> {
+    name: Option<String>,
+    value: T,
+}
 
 impl<T: FromStr<Err: Display>> FromStr for ForBot<T> {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Self, String> {
-        let (name, value) = text
-            .rsplit_once('=')
-            .map_or((None, text), |(name, value)| (Some(name.to_owned()), value));
-        Ok(Self(name, value.parse().map_err(|cause: T::Err| cause.to_string())?))
+        let (name, value) = match text.rsplit_once('=') {
+            Some((name, value)) => (Some(name.to_owned()), value),
+            None => (None, text),
+        };
+        Ok(Self { name, value: value.parse().map_err(|cause: T::Err| cause.to_string())? })
     }
 }
 
-/// Sets a key from its flag, if that was given.
+/// Overrides a setting with its flag, if that was given. A refusal then no longer points to the file.
 macro_rules! set {
-    ($settings:ident.$key:ident, $value:expr) => {
-        if let Some(value) = $value {
+    ($settings:ident.$key:ident, $flag:expr) => {
+        if let Some(value) = $flag {
             $settings.$key = Some(value);
             $settings.locations.remove(&stringify!($key).replace('_', "-"));
         }
@@ -123,6 +141,7 @@ impl GameFlags {
         set!(settings.pie, self.pie.then_some(true));
     }
 
+    /// Returns the game, for a command that reads no file of settings.
     pub fn setup(self) -> Setup {
         let mut settings = Settings::default();
         self.apply(&mut settings);
@@ -132,33 +151,30 @@ impl GameFlags {
 
 impl LimitFlags {
     pub fn apply(self, settings: &mut Settings) {
-        /// Files the values that name a bot, and returns the last that names none.
-        fn sort_out<T>(
-            values: Vec<ForBot<T>>,
-            settings: &mut Settings,
-            field: fn(&mut BotOptions) -> &mut Option<T>,
-        ) -> Option<T> {
-            let mut for_all = None;
-            for ForBot(name, value) in values {
-                *name.map_or(&mut for_all, |name| {
-                    field(settings.options_by_name.entry(name).or_default())
-                }) = Some(value);
-            }
-            for_all
+        set_option(settings, self.move_time, |options| &mut options.move_time);
+        set_option(settings, self.clock, |options| &mut options.clock);
+        set_option(settings, self.start_time, |options| &mut options.start_time);
+        set_option(settings, self.memory, |options| &mut options.memory);
+        set_option(settings, self.protocol, |options| &mut options.protocol);
+        if self.fresh {
+            settings.bot_options.fresh = Some(true);
         }
-        set!(
-            settings.move_time,
-            sort_out(self.move_time, settings, |options| &mut options.move_time)
-        );
-        set!(settings.clock, sort_out(self.clock, settings, |options| &mut options.clock));
-        set!(
-            settings.start_time,
-            sort_out(self.start_time, settings, |options| &mut options.start_time)
-        );
-        set!(settings.memory, sort_out(self.memory, settings, |options| &mut options.memory));
-        set!(settings.protocol, sort_out(self.protocol, settings, |options| &mut options.protocol));
-        set!(settings.fresh, self.fresh.then_some(true));
         set!(settings.sandbox, (self.sandbox || self.no_sandbox).then_some(self.sandbox));
+    }
+}
+
+/// Gives each value to the bot that it names, or else to all. A later value wins.
+fn set_option<T>(
+    settings: &mut Settings,
+    values: Vec<ForBot<T>>,
+    option: fn(&mut BotOptions) -> &mut Option<T>,
+) {
+    for ForBot { name, value } in values {
+        let options = match name {
+            Some(name) => settings.options_by_name.entry(name).or_default(),
+            None => &mut settings.bot_options,
+        };
+        *option(options) = Some(value);
     }
 }
 
@@ -179,5 +195,11 @@ impl TournamentFlags {
         self.run.apply(settings);
         set!(settings.openings, self.openings);
         set!(settings.shard, self.shard);
+    }
+}
+
+impl SolverFlags {
+    pub fn memory_bytes(&self) -> Option<u64> {
+        self.memory.map(|memory| memory.0)
     }
 }

@@ -7,7 +7,12 @@ pub mod course;
 pub mod games;
 pub mod referee;
 pub mod schedule;
+pub mod serde_text;
+pub mod settings;
+pub mod solution;
 pub mod stats;
 pub mod study;
+#[cfg(test)]
+pub mod test_data;
 pub mod text;
 pub mod tournament;

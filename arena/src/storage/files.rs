@@ -5,6 +5,9 @@ use std::io::{self, BufWriter, Write};
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 
+use tempfile::NamedTempFile;
+use walkdir::WalkDir;
+
 /// A failure of the arena's own reading or writing.
 #[derive(Debug, thiserror::Error)]
 #[error("cannot {action} {}", path.display())]
@@ -21,23 +24,51 @@ impl FileError {
     }
 }
 
+/// The name of a temporary file is this and six random letters or digits.
+const TEMPORARY_PREFIX: &str = ".tmp";
+
 /// Writes a file under a temporary name and renames it, so that no reader sees half of it.
 pub fn replace_with(
     path: &Path,
     write: impl FnOnce(&mut BufWriter<&File>) -> io::Result<()>,
 ) -> Result<(), FileError> {
     let attempt = || {
-        let folder = folder_of(path);
-        fs::create_dir_all(folder)?;
-        let mut builder = tempfile::Builder::new();
-        let draft = builder.permissions(Permissions::from_mode(0o666)).tempfile_in(folder)?;
-        let mut writer = BufWriter::with_capacity(1 << 16, draft.as_file());
+        let temporary = temporary_file_in(folder_of(path))?;
+        let mut writer = BufWriter::with_capacity(1 << 16, temporary.as_file());
         write(&mut writer)?;
         writer.flush()?;
         drop(writer);
-        draft.persist(path).map(drop).map_err(|failure| failure.error)
+        temporary.persist(path)?;
+        Ok(())
     };
     attempt().map_err(FileError::of("write", path))
+}
+
+fn temporary_file_in(folder: &Path) -> io::Result<NamedTempFile> {
+    fs::create_dir_all(folder)?;
+    let file = tempfile::Builder::new()
+        .prefix(TEMPORARY_PREFIX)
+        .permissions(Permissions::from_mode(0o666))
+        .tempfile_in(folder)?;
+    // The lock tells `remove_temporary_files` that its writer is alive, where locks work at all.
+    file.as_file().try_lock().ok();
+    Ok(file)
+}
+
+/// Removes what killed runs left of [`replace_with`] in a folder and in its direct subfolders.
+/// A file that cannot be removed does no harm, so failures are ignored.
+pub fn remove_temporary_files(folder: &Path) {
+    for entry in WalkDir::new(folder).min_depth(1).max_depth(2).into_iter().flatten() {
+        let suffix =
+            entry.file_name().to_str().and_then(|name| name.strip_prefix(TEMPORARY_PREFIX));
+        let is_temporary = entry.file_type().is_file()
+            && suffix.is_some_and(|suffix| {
+                suffix.len() == 6 && suffix.bytes().all(|byte| byte.is_ascii_alphanumeric())
+            });
+        if is_temporary && File::open(entry.path()).is_ok_and(|file| file.try_lock().is_ok()) {
+            fs::remove_file(entry.path()).ok();
+        }
+    }
 }
 
 /// As [`replace_with`], for content that is already at hand.
@@ -64,10 +95,28 @@ pub fn folder_of(path: &Path) -> &Path {
     path.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."))
 }
 
-/// Where endgame tables and proofs are kept unless `--cache` says otherwise.
+/// Where endgame tables and builds are kept unless `--cache` says otherwise.
 pub fn default_cache() -> PathBuf {
     let named =
         std::env::var_os("XDG_CACHE_HOME").map(PathBuf::from).filter(|path| path.is_absolute());
     let home = std::env::home_dir().map(|home| home.join(".cache"));
     named.or(home).unwrap_or_else(std::env::temp_dir).join("kalah-arena")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_temporary_files_whose_writer_is_gone_are_removed() {
+        let folder = tempfile::tempdir().unwrap();
+        let names = [".tmpA1b2C3", "logs/.tmpZZZZZZ", ".tmp-notes", "games.csv"];
+        for name in names {
+            replace(&folder.path().join(name), "").unwrap();
+        }
+        let in_use = temporary_file_in(folder.path()).unwrap();
+        remove_temporary_files(folder.path());
+        assert_eq!(names.map(|name| folder.path().join(name).exists()), [false, false, true, true]);
+        assert!(in_use.path().exists());
+    }
 }

@@ -1,13 +1,19 @@
 //! Files: what users write, and what the arena keeps. All of it is validated here, as it is read.
 
 pub mod analysis_cache;
+pub mod bot_logs;
+pub mod bots;
+pub mod builds;
 pub mod course;
 mod error;
 pub mod files;
 pub mod game_list;
 pub mod input;
 pub mod journal;
+pub mod opening_list;
 pub mod position_list;
+pub mod starters;
 pub mod study_file;
+pub mod tournament_file;
 
 pub use error::StorageError;

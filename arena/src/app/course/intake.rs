@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use crate::domain::course::Submission;
-use crate::execution::runner::{Interrupt, Interrupted};
+use crate::execution::{Cancellation, Cancelled};
 use crate::storage::course::download::{Download, Files};
 use crate::storage::course::roster::is_same_id;
 
@@ -22,8 +22,8 @@ impl Intake {
         mut downloads: Vec<Download>,
         earlier: &[Submission],
         exclude: &[String],
-        interrupt: &Interrupt,
-    ) -> Result<Self, Interrupted> {
+        cancellation: &Cancellation,
+    ) -> Result<Self, Cancelled> {
         let is_wanted = |id: &str| !exclude.iter().any(|other| is_same_id(other, id));
         let mut kept: Vec<Submission> =
             earlier.iter().filter(|old| is_wanted(&old.id)).cloned().collect();
@@ -46,7 +46,7 @@ impl Intake {
                     waiting.insert(id, (at, parcel));
                     continue;
                 }
-                interrupt.check()?;
+                cancellation.check()?;
                 let hash =
                     download.unpack(parcel).map(|files| files.hashes().0).unwrap_or_default();
                 let (latest, replaced) =

@@ -7,37 +7,28 @@ use std::time::Instant;
 
 use kalah::robots::Robot;
 
-use crate::app::config::{self, BotFolder, BotOptions, ConfigError};
-use crate::app::venue::Venue;
+use crate::app::context::Context;
+use crate::app::error::Error;
+use crate::app::steps::PreparedTournament;
 use crate::domain::course::{Status, Submission};
 use crate::domain::games::Forfeit;
-use crate::domain::schedule::Schedule;
+use crate::domain::settings::BotOptions;
 use crate::domain::text;
 use crate::domain::tournament::{Bot, BotId, Command, Design, Program, Tournament};
-use crate::execution::process::sandbox::Sandbox;
-use crate::execution::runner::{self, Field, Interrupt, RunError};
+use crate::execution::build::run_build_command;
+use crate::execution::runner::{self, Probes};
+use crate::storage::bots::{BotSource, find_program, preflight};
 use crate::storage::course::conventions;
 use crate::storage::course::download::Files;
 use crate::storage::files::{self, FileError};
-
-#[derive(Debug, thiserror::Error)]
-pub enum PrepareError {
-    #[error(transparent)]
-    Config(#[from] ConfigError),
-    #[error(transparent)]
-    Run(#[from] RunError),
-    #[error(transparent)]
-    File(#[from] FileError),
-}
 
 /// Where submissions are built, and under what conditions they are to play.
 pub struct Workshop<'a> {
     pub folder: PathBuf,
     /// The game, with the baselines as its bots.
-    pub field: &'a Tournament,
+    pub baselines: &'a PreparedTournament,
     pub options: BotOptions,
-    pub venue: &'a Venue,
-    pub interrupt: &'a Interrupt,
+    pub context: &'a Context,
 }
 
 impl Workshop<'_> {
@@ -46,7 +37,7 @@ impl Workshop<'_> {
         &self,
         sent: Submission,
         files: Result<Files, String>,
-    ) -> Result<Submission, PrepareError> {
+    ) -> Result<Submission, Error> {
         let files = match files {
             Ok(files) => files,
             Err(cause) => return Ok(sent.failed(Status::Refused, cause)),
@@ -54,10 +45,10 @@ impl Workshop<'_> {
         let (hash, content_hash) = files.hashes();
         let conditions = format!(
             "{} {} {:?} {}",
-            self.field.setup,
+            self.baselines.tournament.setup,
             self.options.limits(),
             self.options.protocol,
-            self.field.sandbox.is_some()
+            self.baselines.tournament.sandbox.is_some()
         );
         let name = format!(
             "{}-{:.12}",
@@ -92,9 +83,9 @@ impl Workshop<'_> {
         }
         let submission = self.build(Submission { hash, content_hash, ..sent }, files, &folder)?;
         let submission = self.screen(submission)?;
-        // A missing compiler or interpreter is the machine's lack, and may have been mended by next time.
+        // A missing compiler or interpreter is the machine's lack, and may have been fixed by next time.
         let is_final = !submission.reason.contains("on the PATH");
-        if self.interrupt.check().is_ok() && is_final {
+        if !self.context.cancellation.is_cancelled() && is_final {
             files::replace(
                 &verdict,
                 serde_json::to_string(&submission).expect("it is plain data"),
@@ -108,7 +99,7 @@ impl Workshop<'_> {
         mut submission: Submission,
         mut files: Files,
         folder: &Path,
-    ) -> Result<Submission, PrepareError> {
+    ) -> Result<Submission, Error> {
         let within = match conventions::find_bot(&mut files, self.options.protocol) {
             Ok(within) => within,
             Err(cause) => return Ok(submission.failed(Status::NoBot, cause)),
@@ -122,7 +113,7 @@ impl Workshop<'_> {
                 .replace(&format!("{}/", folder.display()), "")
                 .replace(&*folder.to_string_lossy(), "the submission")
         };
-        let manifest = match BotFolder::read(&folder.join(within), &Default::default()) {
+        let manifest = match BotSource::of_folder(&folder.join(within), &Default::default()) {
             Ok(manifest) => manifest,
             Err(cause) => return Ok(submission.failed(Status::NoBot, plain(cause.to_string()))),
         };
@@ -131,27 +122,29 @@ impl Workshop<'_> {
         {
             return Ok(submission.failed(Status::Refused, cause));
         }
-        let hidden = self.field.owned_paths().chain(self.venue.hidden());
-        let sandbox = self.field.sandbox.map(|layers| Sandbox::new(layers, hidden));
-        let build = manifest.build(sandbox.as_ref(), &|| self.interrupt.check().is_err())?;
-        submission.log = plain(build.log.text());
-        if let Some(failure) = build.failure {
-            return Ok(submission
-                .failed(Status::BuildFailed, plain(format!("The build failed. {failure}"))));
+        if let Some(command) = &manifest.build {
+            let sandbox = self.baselines.sandbox(self.context);
+            let build = run_build_command(command, sandbox.as_ref(), &self.context.cancellation)?;
+            submission.log = plain(build.log.text());
+            if let Some(failure) = build.failure {
+                let cause = plain(format!("The build failed. {failure}"));
+                return Ok(submission.failed(Status::BuildFailed, cause));
+            }
         }
-        if let Some(cause) = reaches_outside(&manifest.run, folder).or(manifest.check().err()) {
+        if let Some(cause) =
+            reaches_outside(&manifest.run, folder).or(preflight::check(&manifest.run).err())
+        {
             return Ok(submission.failed(Status::ScreenFailed, plain(cause)));
         }
         let options =
             BotOptions { protocol: manifest.protocol, ..BotOptions::default() }.or(self.options);
         let id = BotId::of([&submission.id, &submission.hash]);
-        let bot =
-            config::make_bot(submission.id.clone(), id, Program::Command(manifest.run), options);
+        let bot = options.bot(submission.id.clone(), id, Program::Command(manifest.run), None);
         Ok(Submission { status: Status::Ok, bot: Some(bot), ..submission })
     }
 
     /// A bot fails if it forfeits from both seats against `easy`.
-    fn screen(&self, mut submission: Submission) -> Result<Submission, PrepareError> {
+    fn screen(&self, mut submission: Submission) -> Result<Submission, Error> {
         let Some(bot) = submission.bot.clone() else { return Ok(submission) };
         let command = bot.program.to_string();
         let (seconds, mut forfeits) = match self.trial(bot)? {
@@ -175,30 +168,25 @@ impl Workshop<'_> {
     }
 
     /// Plays one pair against `easy`, and gives the seconds that a game took and the bot's forfeits.
-    pub fn trial(&self, bot: Bot) -> Result<Result<(f64, Vec<Forfeit>), String>, RunError> {
-        let easy = config::robot_bot(Robot::Easy, BotOptions::default()).twin();
-        let tournament = Tournament {
+    pub fn trial(&self, bot: Bot) -> Result<Result<(f64, Vec<Forfeit>), String>, Error> {
+        let id = bot.id;
+        let easy = BotOptions::default().robot(Robot::Easy).twin();
+        let mut prepared = self.baselines.with(Tournament {
             bots: vec![bot, easy],
             design: Design::RoundRobin,
             pairs: 1,
             shard: None,
-            ..self.field.clone()
-        };
-        let tournament = match config::go_on_from(&[], tournament) {
-            Ok(tournament) => tournament,
-            Err(cause) => return Ok(Err(cause.to_string())),
-        };
-        let mut venue = self.venue.clone();
-        venue.private.extend(self.field.owned_paths());
-        let (field, schedule) = (Field::new(&tournament, &venue), Schedule::new(&tournament));
-        let (start, mut forfeits) = (Instant::now(), Vec::new());
-        runner::play(&field, schedule.order_of_play(1), 1, self.interrupt, |finished| {
-            if let Some((scheduled, record)) = finished {
-                let is_own = |forfeit: &Forfeit| scheduled.bot(forfeit.seat) == 0;
-                forfeits.extend(record.forfeits.into_iter().filter(is_own));
-            }
-            Ok(true)
-        })?;
+            ..self.baselines.tournament.clone()
+        });
+        if let Err(cause) = prepared.check() {
+            return Ok(Err(cause.to_string()));
+        }
+        prepared.private_paths.extend(self.baselines.tournament.owned_paths());
+        let games = prepared.all_games(&prepared.participants(&Probes::default(), self.context));
+        let start = Instant::now();
+        let finished =
+            runner::play_list(games.into_iter(), 1, &self.context.cancellation, |_| false)?;
+        let forfeits = finished.iter().filter_map(|game| game.forfeit_of(id)).cloned().collect();
         Ok(Ok((start.elapsed().as_secs_f64() / 2.0, forfeits)))
     }
 }
@@ -211,8 +199,7 @@ fn reaches_outside(command: &Command, folder: &Path) -> Option<String> {
         [folder, Path::new("/usr"), Path::new("/bin")].iter().any(|open| program.starts_with(open))
     };
     let is_foreign = word.contains('/')
-        && command
-            .program()
+        && find_program(command)
             .and_then(|program| program.canonicalize().ok())
             .is_some_and(|program| !is_allowed(program));
     (is_foreign || command.env.contains_key("PATH")).then(|| {

@@ -2,23 +2,17 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use bytesize::ByteSize;
 use serde::{Deserialize, Serialize};
 
 use super::{Course, Scheme, pseudonyms};
 use crate::domain::bad_input::BadInput;
 use crate::domain::tournament::Bot;
-use crate::storage::files::{self, FileError};
-use crate::storage::input::TextFile;
-
-const FILE_NAME: &str = "course.json";
-const FORMAT: u32 = 1;
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Class {
-    format: u32,
+    pub format: u32,
     pub title: String,
     /// What makes the pseudonyms impossible to guess.
     secret: String,
@@ -141,19 +135,10 @@ impl Class {
         })
     }
 
-    /// The class in a results folder, if it is a course's.
-    pub fn read(folder: &Path) -> Result<Option<Self>, BadInput> {
-        let path = folder.join(FILE_NAME);
-        path.exists()
-            .then(|| TextFile::read_up_to(&path, ByteSize::mb(500))?.versioned_json(FORMAT))
-            .transpose()
-    }
-
-    /// Writes it, giving a pseudonym to each submission that lacks one.
-    pub fn write(&mut self, folder: &Path) -> Result<(), FileError> {
-        let path = folder.join(FILE_NAME);
+    /// Gives a pseudonym to each submission that lacks one.
+    pub fn assign_pseudonyms(&mut self) -> std::io::Result<()> {
         if self.secret.is_empty() {
-            self.secret = pseudonyms::secret().map_err(FileError::of("write", &path))?;
+            self.secret = pseudonyms::secret()?;
         }
         for submission in &self.submissions {
             if !self.pseudonyms.contains_key(&submission.id) {
@@ -163,11 +148,7 @@ impl Class {
                 self.pseudonyms.insert(submission.id.clone(), name);
             }
         }
-        self.format = FORMAT;
-        files::replace_durably(
-            &path,
-            serde_json::to_string_pretty(self).expect("it is plain data") + "\n",
-        )
+        Ok(())
     }
 
     /// This class, with the pseudonyms and the marks of an earlier one in the same folder.

@@ -6,7 +6,8 @@ use std::time::Duration;
 
 use bytesize::ByteSize;
 use serde::{Deserialize, Serialize};
-use serde_with::{DeserializeFromStr, SerializeDisplay};
+
+use crate::domain::serde_text::serde_as_text;
 
 /// A bot's limits. With neither a move time nor a clock, it plays off the clock.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -19,19 +20,23 @@ pub struct Limits {
 }
 
 /// A time limit from 1 ms to 24 hours, written `100ms`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, SerializeDisplay, DeserializeFromStr)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Time(pub Duration);
 
 /// A time for the whole game and what each move adds to it, written `10s+100ms`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, SerializeDisplay, DeserializeFromStr)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Clock {
     pub base: Duration,
     pub increment: Duration,
 }
 
 /// A number of bytes from 16 MB to 16 TB, written `512MB`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, SerializeDisplay, DeserializeFromStr)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Memory(pub u64);
+
+serde_as_text!(Time);
+serde_as_text!(Clock);
+serde_as_text!(Memory);
 
 impl Limits {
     pub const NONE: Self =

@@ -6,7 +6,8 @@ use std::str::FromStr;
 
 use kalah::game::Moves;
 use serde::{Deserialize, Serialize};
-use serde_with::{DeserializeFromStr, SerializeDisplay};
+
+use crate::domain::serde_text::serde_as_text;
 
 /// The openings that every pairing plays, in order. A pairing with more pairs starts them again.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -16,7 +17,8 @@ pub struct Openings {
     pub list: Vec<Moves>,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, SerializeDisplay, DeserializeFromStr)]
+/// Where the openings come from, as `--openings` gives it.
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub enum OpeningSource {
     Start,
     /// This many random turns.
@@ -26,11 +28,13 @@ pub enum OpeningSource {
     File(PathBuf),
 }
 
+serde_as_text!(OpeningSource);
+
 impl OpeningSource {
     const MAX_TURNS: u8 = 40;
 
-    /// The same source, with a file's path starting from `folder`.
-    pub fn under(self, folder: &Path) -> Self {
+    /// Returns the same source, with a file's path starting from `folder`.
+    pub fn relative_to(self, folder: &Path) -> Self {
         if let Self::File(path) = self { Self::File(folder.join(path)) } else { self }
     }
 }

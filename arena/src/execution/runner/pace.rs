@@ -1,7 +1,7 @@
-//! Whether a slot's bots are answering at once, so that it pays to hand them the core.
+//! Whether a worker's bots are answering at once, so that it pays to hand them the core.
 //!
 //! Sleeping until an answer comes takes three system calls and a timer, and yielding takes one.
-//! But a bot that thinks, or a stranger on the core, would keep it for a whole time slice. So one
+//! But a bot that thinks, or another program on the core, would keep it for a whole time slice. So one
 //! slow answer puts a stop to yielding for a while.
 
 use std::time::Duration;

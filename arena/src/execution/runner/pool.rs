@@ -1,95 +1,115 @@
-//! One slot's processes: those at play, and a few kept frozen for their next game.
+//! One worker's processes between games: a few are kept, frozen, for their bot's next game.
+
+use std::sync::Arc;
 
 use tokio::time::Instant;
 
-use super::field::{Entrant, Field};
-use super::player::Player;
+use super::bot_process::BotProcess;
+use super::participant::Participant;
 use crate::execution::process::{IdleKeeper, Launch, Launcher, ProcessError};
 
-/// How many idle processes a slot keeps, and how many idle keepers.
+/// How many idle processes a worker keeps, and how many idle keepers.
 const MAX_IDLE: usize = 6;
 
-pub(super) struct Pool<'a> {
-    field: &'a Field<'a>,
+pub(super) struct Pool {
     /// The least recently used first.
-    idle: Vec<Player<'a>>,
-    keepers: Vec<(&'a Entrant<'a>, IdleKeeper)>,
+    idle: Vec<BotProcess>,
+    /// Keepers whose process has exited, each with the bot that it can start again.
+    keepers: Vec<(Arc<Participant>, IdleKeeper)>,
     launcher: Launcher,
 }
 
-impl<'a> Pool<'a> {
-    pub fn new(field: &'a Field<'a>) -> Result<Self, ProcessError> {
-        Ok(Self { field, idle: Vec::new(), keepers: Vec::new(), launcher: Launcher::new()? })
+impl Pool {
+    pub fn new() -> Result<Self, ProcessError> {
+        Ok(Self { idle: Vec::new(), keepers: Vec::new(), launcher: Launcher::new()? })
     }
 
-    /// An idle process of this bot, if there is one.
-    pub fn reuse(&mut self, bot: usize) -> Option<Player<'a>> {
-        let place = self
-            .idle
-            .iter()
-            .position(|player| std::ptr::eq(player.entrant, &self.field.entrants[bot]))?;
-        Some(self.idle.remove(place))
+    /// Takes an idle process of this bot, if there is one.
+    pub fn take_idle(&mut self, participant: &Arc<Participant>) -> Option<BotProcess> {
+        let is_its = |process: &BotProcess| Arc::ptr_eq(&process.participant, participant);
+        let index = self.idle.iter().position(is_its)?;
+        Some(self.idle.remove(index))
     }
 
-    /// A new process, or why the bot's program cannot be run.
-    pub async fn launch(&mut self, bot: usize) -> Result<Result<Player<'a>, String>, ProcessError> {
-        let (field, entrant) = (self.field, &self.field.entrants[bot]);
-        if let Some(place) = self.keepers.iter().position(|(its, _)| std::ptr::eq(*its, entrant))
-            && let Some(child) = self.keepers.remove(place).1.launch_again(&entrant.order).await
+    /// Starts a new process. The inner error says why the bot's program cannot be run.
+    pub async fn launch(
+        &mut self,
+        participant: &Arc<Participant>,
+    ) -> Result<Result<BotProcess, String>, ProcessError> {
+        let request = &participant.request;
+        if let Some(keeper) = self.take_keeper(participant)
+            && let Some(child) = keeper.launch_again(request).await
         {
-            return Ok(Ok(Player::new(field, entrant, child)));
+            return Ok(Ok(BotProcess::new(participant, child)));
         }
-        let mut launch = self.launcher.launch(&entrant.order).await;
+        let mut launch = self.launcher.launch(request).await;
         if launch.is_err() {
-            // The idle processes may hold just what is lacking.
+            // The idle processes may hold just what the machine has run short of.
             self.close().await;
-            launch = self.launcher.launch(&entrant.order).await;
+            launch = self.launcher.launch(request).await;
         }
         Ok(match launch? {
             Launch::Unrunnable(cause) => Err(cause),
-            Launch::Running(child) => Ok(Player::new(field, entrant, child)),
+            Launch::Running(child) => Ok(BotProcess::new(participant, child)),
         })
     }
 
-    /// Keeps the idle processes off the core for the game that is about to begin.
+    fn take_keeper(&mut self, participant: &Arc<Participant>) -> Option<IdleKeeper> {
+        let index = self.keepers.iter().position(|(its, _)| Arc::ptr_eq(its, participant))?;
+        let (_, keeper) = self.keepers.remove(index);
+        Some(keeper)
+    }
+
+    /// Keeps the idle processes off the core.
     pub fn freeze_idle(&mut self) {
-        for player in &mut self.idle {
+        for process in &mut self.idle {
             // A closed pipe shows at its next game.
-            player.child.flush().ok();
-            player.child.set_frozen(true);
+            process.child.flush().ok();
+            process.child.set_frozen(true);
         }
     }
 
-    /// Takes back the processes of a game that is over. Their outboxes are sent when the next game
-    /// begins, so one that plays on is woken once for both the end and the start.
-    pub async fn release(&mut self, players: impl Iterator<Item = Player<'a>>) {
+    /// Takes back the processes of a game that is over. Their queued messages are sent when the
+    /// next game begins, so one that plays on is woken once for both the end and the start.
+    pub async fn release(&mut self, processes: impl Iterator<Item = BotProcess>) {
         let mut leaving = Vec::new();
-        for mut player in players {
-            player.file_log();
-            if player.entrant.bot.fresh { leaving.push(player) } else { self.idle.push(player) }
+        for mut process in processes {
+            process.save_log();
+            if process.participant.bot.fresh {
+                leaving.push(process)
+            } else {
+                self.idle.push(process)
+            }
         }
-        leaving.extend(self.idle.drain(..self.idle.len().saturating_sub(MAX_IDLE)));
-        self.dismiss(leaving).await;
+        let surplus = self.idle.len().saturating_sub(MAX_IDLE);
+        leaving.extend(self.idle.drain(..surplus));
+        self.shut_down(leaving).await;
     }
 
+    /// Ends every idle process.
     pub async fn close(&mut self) {
         let idle = std::mem::take(&mut self.idle);
-        self.dismiss(idle).await;
+        self.shut_down(idle).await;
         self.keepers.clear();
     }
 
-    /// Ends the input of some processes, and kills those that do not take the hint.
-    async fn dismiss(&mut self, mut players: Vec<Player<'a>>) {
-        players.iter_mut().for_each(Player::say_farewell);
-        let deadline = Instant::now() + self.field.grace;
-        for mut player in players {
-            match player.child.exit(deadline.saturating_duration_since(Instant::now())).await {
-                Some(_) => {
-                    self.keepers.extend(player.child.keeper().map(|it| (player.entrant, it)))
-                }
-                None => player.entrant.conduct().lingered = true,
+    /// Ends the input of some processes, and kills those that do not exit in time.
+    async fn shut_down(&mut self, mut processes: Vec<BotProcess>) {
+        if processes.is_empty() {
+            return;
+        }
+        processes.iter_mut().for_each(BotProcess::close_input);
+        let closed_at = Instant::now();
+        for mut process in processes {
+            let time_left =
+                process.participant.probes.exit_time.saturating_sub(closed_at.elapsed());
+            if process.child.exit(time_left).await.is_none() {
+                process.participant.lock_stats().failed_to_exit = true;
+            } else if let Some(keeper) = process.child.keeper() {
+                self.keepers.push((Arc::clone(&process.participant), keeper));
             }
         }
-        self.keepers.drain(..self.keepers.len().saturating_sub(MAX_IDLE));
+        let surplus = self.keepers.len().saturating_sub(MAX_IDLE);
+        self.keepers.drain(..surplus);
     }
 }

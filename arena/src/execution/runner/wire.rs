@@ -51,11 +51,11 @@ fn list<const N: usize>(before: &[u8; N], mut items: impl Iterator<Item = u16>, 
 }
 
 /// The message as a later arena might send it: with a new field, and after a message of a new type.
-pub(super) fn with_novelties(message: &ToBot) -> String {
+pub(super) fn with_unknown_fields(message: &ToBot) -> String {
     let line = serde_json::to_string(message).expect("a message is plain data");
-    let novelty = json!({ "weather": "fair", "history": [1, { "pit": 2.5 }, null], "note": "a \"quoted\" text" });
+    let unknown = json!({ "weather": "fair", "history": [1, { "pit": 2.5 }, null], "note": "a \"quoted\" text" });
     format!(
-        "{{\"type\":\"news\",\"news\":{novelty}}}\n{},\"extra\":{novelty}}}\n",
+        "{{\"type\":\"news\",\"news\":{unknown}}}\n{},\"extra\":{unknown}}}\n",
         &line[..line.len() - 1]
     )
 }

@@ -1,9 +1,9 @@
 //! Finds the one bot in a submission: by its `bot.toml`, or else by its language's conventions.
 
 use super::download::Files;
-use crate::app::config::MANIFEST;
 use crate::domain::text;
 use crate::domain::tournament::Protocol;
+use crate::storage::bots::MANIFEST;
 use crate::storage::files;
 
 /// What the main file is usually called, the likeliest first.

@@ -5,29 +5,28 @@ use std::path::{Path, PathBuf};
 
 use kalah::game::{Board, Rules};
 use serde::Deserialize;
-use serde_with::{DisplayFromStr, serde_as};
 use toml::Spanned;
 
-use crate::app::config;
-use crate::app::config::{BotEntry, DEFAULT_PAIRS, Settings};
 use crate::domain::bad_input::{BadInput, Location};
 use crate::domain::course::scheme::{Bonus, Override, Scheme, Threshold};
+use crate::domain::serde_text::parse_optional;
+use crate::domain::settings::{BotEntry, DEFAULT_PAIRS, Settings};
 use crate::domain::text;
+use crate::domain::tournament::find_bot;
 use crate::domain::tournament::{Clock, Memory, OpeningSource, Protocol, Time};
 use crate::storage::input::TextFile;
 
 const MAX_PAIRS: u32 = 50_000;
 const MAX_MARKS: f64 = 1e6;
 
-#[serde_as]
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
 struct Written {
     format: Option<u32>,
     title: Option<String>,
-    #[serde_as(as = "Option<DisplayFromStr>")]
+    #[serde(deserialize_with = "parse_optional")]
     rules: Option<Rules>,
-    #[serde_as(as = "Option<DisplayFromStr>")]
+    #[serde(deserialize_with = "parse_optional")]
     board: Option<Board>,
     pie: Option<bool>,
     openings: Option<OpeningSource>,
@@ -103,12 +102,16 @@ impl Course {
             (path.map(Path::to_owned), file.as_ref().map(TextFile::toml_keys).unwrap_or_default());
         (settings.rules, settings.board, settings.pie) =
             (written.rules, written.board, written.pie);
-        (settings.move_time, settings.clock, settings.start_time) =
-            (written.move_time, written.clock, written.start_time);
-        (settings.memory, settings.rng_seed, settings.pairs) =
+        (
+            settings.bot_options.move_time,
+            settings.bot_options.clock,
+            settings.bot_options.start_time,
+        ) = (written.move_time, written.clock, written.start_time);
+        (settings.bot_options.memory, settings.rng_seed, settings.pairs) =
             (written.memory, written.rng_seed, written.pairs);
-        (settings.sandbox, settings.fresh) = (written.sandbox.or(Some(true)), Some(true));
-        settings.openings = written.openings.map(|openings| openings.under(base));
+        (settings.sandbox, settings.bot_options.fresh) =
+            (written.sandbox.or(Some(true)), Some(true));
+        settings.openings = written.openings.map(|openings| openings.relative_to(base));
         for (key, value, range) in [
             ("format", written.format, 1..=1),
             ("pairs", written.pairs, 1..=MAX_PAIRS),
@@ -121,7 +124,7 @@ impl Course {
         let has_baselines = written.baselines.is_some();
         let entry = |bot: &Spanned<String>| BotEntry {
             base: base.to_owned(),
-            place: place(bot.span().start, has_baselines),
+            location: place(bot.span().start, has_baselines),
             ..BotEntry::from_argument(bot.get_ref())
         };
         settings.bots = written.baselines.or(usual.baselines).iter().flatten().map(entry).collect();
@@ -210,8 +213,11 @@ impl Course {
 
     /// Fills in what depends on the flags too, and checks it.
     pub fn settle(&mut self) -> Result<(), BadInput> {
-        if self.settings.clock.is_none() {
-            self.settings.move_time.get_or_insert(Time(std::time::Duration::from_millis(100)));
+        if self.settings.bot_options.clock.is_none() {
+            self.settings
+                .bot_options
+                .move_time
+                .get_or_insert(Time(std::time::Duration::from_millis(100)));
         }
         if self.settings.bots.is_empty() {
             return Err(self.settings.refuse("baselines", "a course needs at least one baseline"));
@@ -228,7 +234,7 @@ impl Course {
     pub fn check_thresholds(&self, baselines: &[&str]) -> Result<(), BadInput> {
         self.scheme.thresholds.iter().zip(&self.threshold_places).try_for_each(
             |(threshold, place)| {
-                config::find_bot(&threshold.against, baselines)
+                find_bot(&threshold.against, baselines)
                     .map(drop)
                     .map_err(|cause| place.refuse(cause))
             },

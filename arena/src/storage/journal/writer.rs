@@ -13,7 +13,7 @@ use super::reader::Reader;
 use crate::domain::bad_input::BadInput;
 use crate::domain::games::{Header, Record};
 use crate::storage::StorageError;
-use crate::storage::files::FileError;
+use crate::storage::files::{self, FileError};
 
 /// A kill loses no game that is written. A power cut loses those of about this long.
 const SYNC_PERIOD: Duration = Duration::from_secs(1);
@@ -21,7 +21,7 @@ const SYNC_PERIOD: Duration = Duration::from_secs(1);
 pub struct Journal {
     path: PathBuf,
     file: File,
-    /// The length of the sound lines.
+    /// The length of the whole lines.
     length: u64,
     line: Vec<u8>,
     unsynced_since: Option<Instant>,
@@ -54,6 +54,9 @@ impl Journal {
         }
         let mut reader = Reader::open(&path)?;
         let headers = reader.headers()?;
+        if !headers.is_empty() {
+            files::remove_temporary_files(folder);
+        }
         let mut journal = Self {
             path,
             file,
@@ -62,11 +65,11 @@ impl Journal {
             unsynced_since: None,
             headers,
         };
-        journal.mend_ending().map_err(FileError::of("write", &journal.path))?;
+        journal.repair_ending().map_err(FileError::of("write", &journal.path))?;
         Ok(journal)
     }
 
-    fn mend_ending(&mut self) -> io::Result<()> {
+    fn repair_ending(&mut self) -> io::Result<()> {
         self.file.set_len(self.length)?;
         let mut last = [b'\n'];
         if self.length > 0 {
@@ -83,7 +86,7 @@ impl Journal {
         if self.headers.last().is_none_or(|latest| latest.tournament != header.tournament) {
             self.write(&header)?;
             self.sync()?;
-            let folder = crate::storage::files::folder_of(&self.path);
+            let folder = files::folder_of(&self.path);
             File::open(folder)
                 .and_then(|folder| folder.sync_all())
                 .map_err(FileError::of("write", folder))?;
@@ -135,7 +138,7 @@ pub fn refuse_other_results(folder: &Path) -> Result<(), BadInput> {
     let outputs =
         [FILE_NAME, "games.csv", "standings.csv", "summary.json", "report.html", "study.json"];
     outputs.iter().find(|name| folder.join(name).exists()).map_or(Ok(()), |name| {
-        let cause = format!("holds a {name} that this command did not write and cannot go on from. Choose another --out.");
+        let cause = format!("holds a {name} that this command did not write and cannot resume. Choose another --out.");
         Err(BadInput::in_file(folder, cause))
     })
 }

@@ -58,8 +58,9 @@ impl Sandbox {
         let is_theirs = |prefix: &Path| {
             hidden.iter().filter(is_foreign).any(|folder| prefix.starts_with(folder))
         };
-        let prefixes =
-            command.program().map(|program| installation::prefixes(&program)).unwrap_or_default();
+        let prefixes = crate::storage::bots::find_program(command)
+            .map(|program| installation::prefixes(&program))
+            .unwrap_or_default();
         let prefixes = prefixes.into_iter().filter(|prefix| !is_own(prefix) && !is_theirs(prefix));
         let language = real_paths(prefixes.flat_map(installation::parts));
         let mut roots: BTreeSet<PathBuf> =

@@ -8,9 +8,9 @@ use std::path::Path;
 
 pub use unpack::Files;
 
-use crate::app::config::MANIFEST;
 use crate::domain::bad_input::BadInput;
 use crate::domain::course::{Person, Submission};
+use crate::storage::bots::MANIFEST;
 use archive::Archive;
 
 /// A folder or a zip, divided among those who sent its files.

@@ -1,0 +1,48 @@
+//! Why a use case ended without its result. What a bot does wrong in a game is never among these.
+
+use std::io;
+
+use crate::domain::bad_input::BadInput;
+use crate::domain::games::RecordUnavailable;
+use crate::execution::Cancelled;
+use crate::execution::process::ProcessError;
+use crate::storage::StorageError;
+use crate::storage::files::FileError;
+
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    /// The user must correct something.
+    #[error(transparent)]
+    BadInput(#[from] BadInput),
+    /// A bot's build command failed, which its author must correct.
+    #[error(transparent)]
+    BuildFailed(BadInput),
+    #[error(transparent)]
+    Cancelled(#[from] Cancelled),
+    #[error(transparent)]
+    Process(#[from] ProcessError),
+    #[error(transparent)]
+    File(#[from] FileError),
+    #[error(transparent)]
+    Record(#[from] RecordUnavailable),
+    /// Any other failure of the machine.
+    #[error("cannot {action}")]
+    System { action: &'static str, source: io::Error },
+}
+
+impl Error {
+    /// For `map_err`: names what could not be done.
+    pub fn cannot(action: &'static str) -> impl FnOnce(io::Error) -> Self {
+        move |source| Self::System { action, source }
+    }
+}
+
+impl From<StorageError> for Error {
+    fn from(error: StorageError) -> Self {
+        match error {
+            StorageError::Refused(refusal) => refusal.into(),
+            StorageError::File(error) => error.into(),
+            StorageError::Record(error) => error.into(),
+        }
+    }
+}

@@ -1,0 +1,137 @@
+//! Has a recorded game's bots play it again, and shows every line. Nothing is stored.
+
+use std::sync::{Arc, mpsc};
+use std::time::Instant;
+
+use kalah::game::{BySeat, Seat};
+
+use super::recorded::{Request, find_game};
+use crate::app::context::Context;
+use crate::app::error::Error;
+use crate::app::event::{Event, WireLine};
+use crate::app::steps::{Builds, PreparedTournament, build_bot, new_builder};
+use crate::domain::bad_input::Location;
+use crate::domain::games::{Played, Record};
+use crate::domain::tournament::{Bot, BotId, Identity, Protocol};
+use crate::execution::build::{Build, Builder};
+use crate::execution::runner::{self, Direction, GameSpec, Probes, Tap};
+use crate::storage::bots::BotSource;
+use crate::storage::course::class_file;
+
+pub struct PlayedAgain {
+    pub recorded: Played,
+    pub again: Record,
+    pub names: BySeat<String>,
+    /// What each bot printed besides its messages.
+    pub logs: BySeat<String>,
+}
+
+/// Sends an [`Event::Wire`] for each line to and from a bot.
+pub fn play_again(request: &Request, context: &Context) -> Result<PlayedAgain, Error> {
+    let (games, recorded) = find_game(request)?;
+    let mut prepared = PreparedTournament {
+        tournament: games.tournament().clone(),
+        builds: Builds::default(),
+        private_paths: vec![request.folder.clone()],
+    };
+    let bots = Seat::BOTH.map(|seat| recorded.scheduled.bot(seat));
+    // A submission was built once, in the course's own folder, and has no source elsewhere.
+    let first_submission =
+        class_file::read(&request.folder)?.map_or(usize::MAX, |class| class.baselines);
+    build_again(&mut prepared, bots.into_iter().filter(|&bot| bot < first_submission), context)?;
+
+    // The lines are sent on from this thread, so that a slow terminal is on nobody's clock.
+    let (sender, lines) = mpsc::channel();
+    let probes = Probes { tap: Some(tap_into(sender)), ..Probes::default() };
+    let participants = prepared.participants(&probes, context);
+    let game = GameSpec::of(recorded.scheduled, &prepared.tournament, &participants);
+    let send_lines = || lines.try_iter().for_each(|line| context.send(Event::Wire(line)));
+    let mut finished = runner::play_list([game].into_iter(), 1, &context.cancellation, |_| {
+        send_lines();
+        false
+    })?;
+    send_lines();
+    context.cancellation.check()?;
+
+    let game = finished.pop().expect("a game ends unless it is cancelled");
+    Ok(PlayedAgain {
+        recorded,
+        names: BySeat::from_fn(|seat| game.spec.participants[seat].bot.name.clone()),
+        logs: BySeat::from_fn(|seat| game.spec.participants[seat].log_text()),
+        again: game.record,
+    })
+}
+
+fn tap_into(sender: mpsc::Sender<WireLine>) -> Tap {
+    let start = Instant::now();
+    Arc::new(move |bot: &Bot, direction: Direction, line: &[u8]| {
+        let text = String::from_utf8_lossy(line).into_owned();
+        sender
+            .send(WireLine { elapsed: start.elapsed(), bot: bot.name.clone(), direction, text })
+            .ok();
+    })
+}
+
+/// Gives builds to those of a recorded tournament's `bots` that are programs.
+fn build_again(
+    prepared: &mut PreparedTournament,
+    bots: impl Iterator<Item = usize>,
+    context: &Context,
+) -> Result<(), Error> {
+    let tournament = &mut prepared.tournament;
+    let mut builder =
+        new_builder(tournament.sandbox, tournament.owned_paths(), &prepared.private_paths, context);
+    for index in bots {
+        let bot = &mut tournament.bots[index];
+        if let Some(build) = find_build(bot, &mut builder, context)? {
+            bot.identity =
+                Some(Identity { digest: build.digest, rng_key: bot.rng_key(), build: None });
+            prepared.builds.insert(bot, build);
+        }
+    }
+    Ok(())
+}
+
+/// Returns the build that played if the cache still has it, and else a build of the bot as it is
+/// now. Either way the user is told if the bot has changed. A robot needs none.
+fn find_build(
+    bot: &Bot,
+    builder: &mut Builder<'_>,
+    context: &Context,
+) -> Result<Option<Build>, Error> {
+    let Some(command) = bot.command() else { return Ok(None) };
+    let name = &bot.name;
+    let present = BotSource::of_recorded(command).map(|source| (builder.snapshot(&source), source));
+    let is_same = present.as_ref().is_ok_and(|(snapshot, source)| match &bot.identity {
+        Some(identity) => identity.digest == snapshot.digest,
+        None => has_first_release_id(bot, source.rng_key),
+    });
+    let kept = bot.identity.as_ref().and_then(|identity| {
+        builder.kept_build(identity.build.as_ref()?, identity.digest, &command.folder)
+    });
+    if let Some(kept) = kept {
+        if !is_same {
+            context.notify(format!(
+                "{name} has changed since this game. The copy that played it is run, not the new one."
+            ));
+        }
+        return Ok(Some(kept));
+    }
+    let (snapshot, source) = present?;
+    if !is_same {
+        context.notify(format!(
+            "{name} has changed since this game, and no copy of it was kept. It plays as it is now."
+        ));
+    }
+    build_bot(builder, &source, snapshot, name, &Location::default(), context).map(Some)
+}
+
+/// Whether a bot's id is one that version 0.1 would give to sources with this key: alone, as a
+/// repeat of an earlier bot, or as its own opponent in a study.
+fn has_first_release_id(bot: &Bot, key: BotId) -> bool {
+    let key = match bot.protocol() {
+        Protocol::Arena => key,
+        other => key.variant(&other.to_string()),
+    };
+    bot.id == key || ["1", "2", "3", "twin"].into_iter().any(|label| bot.id == key.variant(label))
+}

@@ -1,0 +1,61 @@
+//! One game, as the journal has it.
+
+use std::path::{Path, PathBuf};
+
+use kalah::game::BySeat;
+
+use crate::app::error::Error;
+use crate::app::steps::derived_files;
+use crate::domain::bad_input::BadInput;
+use crate::domain::games::{Games, Played};
+use crate::domain::text;
+use crate::report::{self, Replay};
+use crate::storage::{analysis_cache, journal};
+
+pub struct Request {
+    /// A results folder.
+    pub folder: PathBuf,
+    /// The game's number, from 1.
+    pub game: u32,
+}
+
+pub struct RecordedGame {
+    pub names: BySeat<String>,
+    pub played: Played,
+    pub replay: Replay,
+}
+
+/// Returns a game move by move, with its grades if it has been analysed.
+pub fn read(request: &Request) -> Result<RecordedGame, Error> {
+    let (games, played) = find_game(request)?;
+    let tournament = games.tournament();
+    let analysis = analysis_cache::load(&request.folder, tournament.setup)?;
+    Ok(RecordedGame {
+        names: BySeat::from_fn(|seat| tournament.bots[played.scheduled.bot(seat)].name.clone()),
+        replay: Replay::of(&games, &analysis, &played)?,
+        played,
+    })
+}
+
+/// Writes a page with the replay viewer for one game.
+pub fn write_page(request: &Request, path: &Path) -> Result<(), Error> {
+    let (games, played) = find_game(request)?;
+    let report = derived_files::report_on(games, &request.folder)?;
+    Ok(report::single_game_page(&report, &played, path)?)
+}
+
+/// Returns all the folder's games, and the one that is asked for.
+pub(super) fn find_game(request: &Request) -> Result<(Games, Played), Error> {
+    let games = journal::load(&request.folder)?;
+    let Some(played) = request.game.checked_sub(1).and_then(|index| games.game(index)).cloned()
+    else {
+        let cause = format!(
+            "has no game {}. It holds {}, with numbers from 1 to {}.",
+            request.game,
+            text::count(games.played.len(), "game"),
+            games.schedule.games()
+        );
+        return Err(BadInput::in_file(&request.folder, cause).into());
+    };
+    Ok((games, played))
+}

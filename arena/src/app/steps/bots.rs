@@ -1,0 +1,182 @@
+//! Turns the entries of the settings into bots: finds each, names it, and builds it.
+
+use std::collections::HashMap;
+use std::path::PathBuf;
+
+use kalah::robots::Robot;
+
+use super::prepared_tournament::Builds;
+use crate::app::context::Context;
+use crate::app::error::Error;
+use crate::domain::bad_input::{BadInput, Location};
+use crate::domain::settings::{
+    BotEntry, BotOptions, NameChoices, Settings, choose_names, names_from_path,
+};
+use crate::domain::text;
+use crate::domain::tournament::{Bot, BotId, Identity, Layers, MAX_BOTS, Program, find_bot};
+use crate::execution::build::{Build, BuildError, Builder};
+use crate::execution::process::sandbox::Sandbox;
+use crate::storage::bots::{BotSource, Extent};
+use crate::storage::builds::{FileNotes, Snapshot};
+
+/// What an entry turned out to name.
+enum Found {
+    Robot(Robot),
+    Program(Box<BotSource>),
+}
+
+/// Returns a bot for each entry, and the builds of those that are programs.
+pub(super) fn build_all(
+    entries: &[BotEntry],
+    settings: &Settings,
+    layers: Option<Layers>,
+    context: &Context,
+) -> Result<(Vec<Bot>, Builds), Error> {
+    if let Some(extra) = entries.get(MAX_BOTS) {
+        let limit = text::count(MAX_BOTS, "bot");
+        return Err(extra.location.refuse(format!("a tournament takes at most {limit}")).into());
+    }
+    let found = entries.iter().map(Found::of).collect::<Result<Vec<_>, _>>()?;
+    let names = name_all(entries, &found, settings)?;
+    let owned_paths =
+        found.iter().filter_map(Found::source).flat_map(|source| source.run.owns.clone());
+    let mut builder = new_builder(layers, owned_paths, &settings.private_paths(), context);
+
+    let mut bots = Vec::new();
+    let mut builds = Builds::default();
+    for ((entry, found), name) in entries.iter().zip(&found).zip(names) {
+        let options = options_of(entry, found, &name, settings);
+        match found {
+            Found::Robot(robot) => bots.push(Bot { name, ..options.robot(*robot) }),
+            Found::Program(source) => {
+                let snapshot = builder.snapshot(source);
+                let build =
+                    build_bot(&mut builder, source, snapshot, &name, &entry.location, context)?;
+                let identity = Identity {
+                    digest: build.digest,
+                    rng_key: source.rng_key,
+                    build: build.cache_path().map(PathBuf::from),
+                };
+                let program = Program::Command(source.run.clone());
+                let bot = options.bot(name, build.digest, program, Some(identity));
+                builds.insert(&bot, build);
+                bots.push(bot);
+            }
+        }
+    }
+    tell_twins_apart(&mut bots);
+    Ok((bots, builds))
+}
+
+/// Returns a builder whose sandbox, if there is one, hides the bots' `owned_paths` from each other.
+pub fn new_builder<'a>(
+    layers: Option<Layers>,
+    owned_paths: impl Iterator<Item = PathBuf>,
+    private_paths: &[PathBuf],
+    context: &'a Context,
+) -> Builder<'a> {
+    for file in &context.output_files {
+        FileNotes::in_cache(&context.cache).mark_as_output(file);
+    }
+    let hidden = owned_paths.chain(private_paths.iter().cloned()).chain([context.cache.clone()]);
+    let sandbox = layers.map(|layers| Sandbox::new(layers, hidden));
+    Builder::new(&context.cache, private_paths, sandbox, &context.cancellation)
+}
+
+/// Builds one bot. A refusal names it, and the `location` where it was listed.
+pub fn build_bot(
+    builder: &mut Builder<'_>,
+    source: &BotSource,
+    snapshot: Snapshot,
+    name: &str,
+    location: &Location,
+    context: &Context,
+) -> Result<Build, Error> {
+    if let Some(notice) = &source.notice {
+        context.notify(notice);
+    }
+    let announce = || context.notify(format!("Building {name}."));
+    builder.build(source, snapshot, &announce).map_err(|error| match error {
+        BuildError::Failed(output) => {
+            Error::BuildFailed(location.refuse(format!("the build of {name} failed. {output}")))
+        }
+        // The cause quotes the command, which is all that the user wrote.
+        BuildError::CannotStart(cause) if source.extent == Extent::Command => {
+            location.refuse(cause).into()
+        }
+        BuildError::CannotStart(cause) => {
+            location.refuse(format!("{name} cannot start: {cause}")).into()
+        }
+        BuildError::Cancelled(cancelled) => cancelled.into(),
+        BuildError::Process(error) => error.into(),
+        BuildError::File(error) => error.into(),
+    })
+}
+
+impl Found {
+    fn of(entry: &BotEntry) -> Result<Self, BadInput> {
+        match Robot::named(&entry.command) {
+            Some(robot) => Ok(Self::Robot(robot)),
+            None => Ok(Self::Program(Box::new(BotSource::of_entry(entry)?))),
+        }
+    }
+
+    fn source(&self) -> Option<&BotSource> {
+        match self {
+            Self::Robot(_) => None,
+            Self::Program(source) => Some(source),
+        }
+    }
+}
+
+/// Names the bots, and checks that every flag with `NAME=` names one of them.
+fn name_all(
+    entries: &[BotEntry],
+    found: &[Found],
+    settings: &Settings,
+) -> Result<Vec<String>, BadInput> {
+    let choices = |(entry, found): (&BotEntry, &Found)| NameChoices {
+        given: entry.name.clone(),
+        declared: found.source().and_then(|source| source.name.clone()),
+        derived: match found {
+            Found::Robot(robot) => vec![robot.to_string()],
+            Found::Program(source) => names_from_path(&source.name_path),
+        },
+        location: entry.location.clone(),
+    };
+    let names = choose_names(&entries.iter().zip(found).map(choices).collect::<Vec<_>>())?;
+    let known: Vec<&str> = names.iter().map(String::as_str).collect();
+    for name in settings.options_by_name.keys() {
+        find_bot(name, &known).map_err(BadInput::new)?;
+    }
+    Ok(names)
+}
+
+/// A flag that names the bot comes first, then its entry, its `bot.toml`, and what is set for all.
+fn options_of(entry: &BotEntry, found: &Found, name: &str, settings: &Settings) -> BotOptions {
+    let by_name = settings.options_by_name.get(name).copied().unwrap_or_default();
+    let protocol = found.source().and_then(|source| source.protocol);
+    let declared = BotOptions { protocol, ..BotOptions::default() };
+    by_name.or(entry.options).or(declared).or(settings.bot_options)
+}
+
+/// Numbers the repeats of an id, so that a bot can be entered twice, and does the same for keys
+/// of random seeds.
+fn tell_twins_apart(bots: &mut [Bot]) {
+    let mut ids = HashMap::new();
+    let mut rng_keys = HashMap::new();
+    for bot in bots {
+        number_repeat(&mut bot.id, &mut ids);
+        if let Some(identity) = &mut bot.identity {
+            number_repeat(&mut identity.rng_key, &mut rng_keys);
+        }
+    }
+}
+
+fn number_repeat(id: &mut BotId, counts: &mut HashMap<BotId, u32>) {
+    let earlier = counts.entry(*id).or_default();
+    if *earlier > 0 {
+        *id = id.variant(&earlier.to_string());
+    }
+    *earlier += 1;
+}

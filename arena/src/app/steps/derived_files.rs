@@ -1,0 +1,39 @@
+//! Reads what a folder stores, and writes the tables, charts and pages that follow from it.
+
+use std::path::Path;
+
+use crate::app::error::Error;
+use crate::domain::games::Games;
+use crate::domain::study::{Finding, Study};
+use crate::report::{self, Report};
+use crate::storage::{analysis_cache, journal};
+
+/// A study of the first player's advantage, and what its games so far show.
+pub struct StudyReport {
+    pub study: Study,
+    pub findings: Vec<Finding>,
+}
+
+/// Makes the report on the games of a results folder, with whatever has been solved of them.
+pub fn report_on(games: Games, folder: &Path) -> Result<Report, Error> {
+    let analysis = analysis_cache::load(folder, games.tournament().setup)?;
+    Ok(Report::new(games, analysis))
+}
+
+/// Writes the derived files of a results folder.
+pub fn write_tournament(folder: &Path) -> Result<Report, Error> {
+    let report = report_on(journal::load(folder)?, folder)?;
+    report.write(folder)?;
+    Ok(report)
+}
+
+/// Writes the derived files of a study's folder.
+pub fn write_study(study: Study, folder: &Path) -> Result<StudyReport, Error> {
+    let mut findings = Vec::new();
+    for part in &study.parts {
+        let games = journal::load(&folder.join(&part.folder))?;
+        findings.extend(study.findings(part.section, &games));
+    }
+    report::advantage::write(&study, &findings, folder)?;
+    Ok(StudyReport { study, findings })
+}

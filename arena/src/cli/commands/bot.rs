@@ -1,0 +1,34 @@
+//! `arena bot`
+
+use std::io::ErrorKind;
+use std::path::PathBuf;
+
+use clap::Args;
+use kalah::robots::Robot;
+
+use crate::app::{self, Context};
+use crate::domain::bad_input::BadInput;
+
+/// Be a built-in robot, on stdin and stdout
+#[derive(Args)]
+pub struct Bot {
+    /// easy, normal, priorities, hard, perfect, or search:N for N from 1 to 20
+    #[arg(value_name = "NAME", value_parser = |name: &str| Robot::named(name).ok_or("no robot has that name"))]
+    robot: Robot,
+    /// Where perfect keeps its endgame table [default: ~/.cache/kalah-arena]
+    #[arg(long, value_name = "DIR")]
+    cache: Option<PathBuf>,
+}
+
+impl Bot {
+    pub fn run(self) -> anyhow::Result<()> {
+        let context = Context::new(None, self.cache, drop);
+        match kalah::protocol::serve(app::robot::strategy(self.robot, &context)) {
+            Err(error) if error.kind() == ErrorKind::InvalidData => {
+                Err(BadInput::new(error).into())
+            }
+            Err(error) if error.kind() == ErrorKind::BrokenPipe => Ok(()),
+            other => Ok(other?),
+        }
+    }
+}

@@ -1,0 +1,88 @@
+//! `arena match`
+
+use std::ffi::OsString;
+
+use clap::Args;
+
+use crate::app;
+use crate::app::report::FolderReport;
+use crate::cli::flags::TournamentFlags;
+use crate::cli::show;
+use crate::cli::terminal::{Terminal, print, tell};
+use crate::domain::settings::{BotEntry, Settings};
+use crate::domain::stats::{Model, Sprt};
+
+/// Is the first bot stronger than the second?
+#[derive(Args)]
+#[command(after_help = "\
+Examples:
+  arena match \"python3 bot.py\" normal
+  arena match new=bot/ old=bot-v1/ --sprt
+  arena match new/ old/ --sprt=-10,0      has the change done no harm?")]
+pub struct Match {
+    /// The bot in question
+    bot: String,
+    /// The bot to compare it with
+    opponent: String,
+    /// Stop as soon as a sequential test can tell whether the lead is ELO0 or ELO1 [default: 0,20]
+    #[arg(long, value_name = "ELO0,ELO1", num_args = 0..=1, require_equals = true, default_missing_value = "0,20", value_parser = bounds)]
+    sprt: Option<(f64, f64)>,
+    /// The test's chance of accepting ELO1 when ELO0 is true
+    #[arg(long, requires = "sprt", default_value_t = 0.05, allow_negative_numbers = true)]
+    alpha: f64,
+    /// The test's chance of accepting ELO0 when ELO1 is true
+    #[arg(long, requires = "sprt", default_value_t = 0.05, allow_negative_numbers = true)]
+    beta: f64,
+    /// What the test's Elo means
+    #[arg(long, requires = "sprt", default_value = "logistic")]
+    model: Model,
+    /// Print summary.json instead of a table
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    flags: TournamentFlags,
+}
+
+fn bounds(text: &str) -> Result<(f64, f64), &'static str> {
+    let bounds = text
+        .split_once(',')
+        .and_then(|(elo0, elo1)| Some((elo0.trim().parse().ok()?, elo1.trim().parse().ok()?)));
+    bounds.ok_or("write two numbers, as in --sprt=0,20")
+}
+
+/// Reads `--sprt -10,0` as `--sprt=-10,0`. The parser cannot, since a bot may follow a bare `--sprt`.
+pub fn with_bounds_attached(words: impl Iterator<Item = OsString>) -> Vec<OsString> {
+    let mut attached: Vec<OsString> = Vec::new();
+    for word in words {
+        match (attached.last_mut(), word.to_str()) {
+            (Some(flag), Some(text)) if flag == "--sprt" && bounds(text).is_ok() => {
+                flag.push(format!("={text}"));
+            }
+            _ => attached.push(word),
+        }
+    }
+    attached
+}
+
+impl Match {
+    pub fn run(self) -> anyhow::Result<()> {
+        let Self { alpha, beta, model, .. } = self;
+        let sprt = self.sprt.map(|(elo0, elo1)| Sprt { elo0, elo1, alpha, beta, model });
+        let bots =
+            vec![BotEntry::from_argument(&self.bot), BotEntry::from_argument(&self.opponent)];
+        let mut settings = Settings { bots, ..Settings::default() };
+        self.flags.apply(&mut settings);
+
+        let terminal = Terminal::new(settings.jobs, settings.cache.clone()).catching_signals()?;
+        let finished =
+            terminal.call(|context| app::run::two_bot_match(&settings, sprt, context))?;
+        if self.json {
+            print(finished.report.summary.json())?;
+            tell(show::folder::location(&finished.folder));
+        } else {
+            let report = FolderReport::Tournament(Box::new(finished.report));
+            print(show::folder::report(&report, &finished.folder)?)?;
+        }
+        terminal.check_interrupt_of_run(&finished.folder, settings.out.as_deref())
+    }
+}

@@ -1,0 +1,53 @@
+//! `arena openings`
+
+use clap::{Args, value_parser};
+
+use crate::app::Event;
+use crate::app::openings::{self, BALANCE, Request};
+use crate::cli::flags::{GameFlags, SolverFlags};
+use crate::cli::terminal::Terminal;
+
+/// Print openings that are proved to be within 2 seeds of a draw, as a file for --openings
+#[derive(Args)]
+#[command(after_help = "\
+The defaults give the openings that --openings balanced uses.
+
+Example:
+  arena openings --board 5x4 --count 200 > balanced-5x4.txt")]
+pub struct Openings {
+    /// How many to find
+    #[arg(long, default_value_t = 2_500, value_parser = value_parser!(u32).range(1..=100_000))]
+    count: u32,
+    /// The random turns in each
+    #[arg(long, default_value_t = 6, value_parser = value_parser!(u8).range(1..=40))]
+    turns: u8,
+    /// The source of the randomness
+    #[arg(long, value_name = "N", default_value_t = 1)]
+    rng_seed: u64,
+    #[command(flatten)]
+    game: GameFlags,
+    #[command(flatten)]
+    solver: SolverFlags,
+}
+
+impl Openings {
+    pub fn run(self) -> anyhow::Result<()> {
+        let Self { count, turns, rng_seed, .. } = self;
+        let setup = self.game.setup();
+        let request = Request { setup, count, turns, rng_seed, memory: self.solver.memory_bytes() };
+        let heading = format!(
+            "# Each opening is within {BALANCE} seeds of a draw.\n\
+             # arena openings --rules {} --board {} --count {count} --turns {turns} --rng-seed {rng_seed}\n",
+            setup.rules, setup.board
+        );
+        let render = move |event| match event {
+            Event::OpeningSearchBegan => Some(heading.clone()),
+            Event::OpeningFound(opening) => Some(format!("{opening}\n")),
+            _ => None,
+        };
+        Terminal::new(self.solver.jobs, self.solver.cache)
+            .catching_signals()?
+            .printing(render)
+            .call(|context| openings::find_balanced(&request, context))
+    }
+}

@@ -1,0 +1,184 @@
+//! `arena play`
+
+use std::io::{self, BufRead};
+use std::path::PathBuf;
+
+use clap::{Args, ValueEnum};
+use kalah::game::{Game, Move, Seat};
+
+use crate::app::play::{CannotUndo, HINT_TIME, Hint, PlaySession};
+use crate::cli::flags::{GameFlags, LimitFlags};
+use crate::cli::show;
+use crate::cli::terminal::{Terminal, print};
+use crate::domain::settings::{BotEntry, Settings};
+use crate::domain::text;
+use crate::report::{self, board, figures};
+
+/// Play against a bot yourself
+#[derive(Args)]
+#[command(after_help = "\
+Examples:
+  arena play
+  arena play my-bot/ --seat second")]
+pub struct Play {
+    /// Your opponent
+    #[arg(default_value = "normal")]
+    bot: String,
+    /// Your seat
+    #[arg(long, default_value = "first")]
+    seat: YourSeat,
+    /// The source of the bot's randomness [default: drawn]
+    #[arg(long, value_name = "N")]
+    rng_seed: Option<u64>,
+    /// Where builds and endgame tables are kept [default: ~/.cache/kalah-arena]
+    #[arg(long, value_name = "DIR")]
+    cache: Option<PathBuf>,
+    #[command(flatten)]
+    game: GameFlags,
+    #[command(flatten)]
+    limits: LimitFlags,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum YourSeat {
+    First,
+    Second,
+}
+
+/// Whether the game goes on after one side's turn at the keyboard or the pipe.
+#[derive(PartialEq, Eq)]
+enum Next {
+    Continue,
+    Quit,
+}
+
+impl Play {
+    pub fn run(self) -> anyhow::Result<()> {
+        let bots = vec![BotEntry::from_argument(&self.bot)];
+        let mut settings = Settings { bots, rng_seed: self.rng_seed, ..Settings::default() };
+        self.game.apply(&mut settings);
+        self.limits.apply(&mut settings);
+        let seat = match self.seat {
+            YourSeat::First => Seat::First,
+            YourSeat::Second => Seat::Second,
+        };
+
+        let terminal = Terminal::new(None, self.cache);
+        let mut session = PlaySession::begin(&settings, seat, &terminal.context)?;
+        print(format!(
+            "You play {} at {}, from the {seat} seat. Your row is the near one, and your store is on the right.\n",
+            session.bot.name,
+            session.game().setup()
+        ))?;
+        while let Some(mover) = session.game().mover() {
+            let next =
+                if mover == seat { ask_person(&mut session)? } else { let_bot_move(&mut session)? };
+            if next == Next::Quit {
+                return Ok(());
+            }
+        }
+        print(describe_result(&session))?;
+        session.finish();
+        Ok(())
+    }
+}
+
+fn let_bot_move(session: &mut PlaySession<'_>) -> anyhow::Result<Next> {
+    let before = session.game().clone();
+    let forfeit = session.let_bot_move()?;
+    let name = &session.bot.name;
+    if let Some(forfeit) = forfeit {
+        print(format!(
+            "\nYou win, since {name} forfeits. {}\n{}\n",
+            forfeit.fault.message, forfeit.stderr
+        ))?;
+        return Ok(Next::Quit);
+    }
+    print_move(name, before, session.game())?;
+    Ok(Next::Continue)
+}
+
+/// Asks until the person moves, takes a move back, or quits.
+fn ask_person(session: &mut PlaySession<'_>) -> anyhow::Result<Next> {
+    let before = session.game().clone();
+    let legal: Vec<String> = before.legal_moves().map(|choice| choice.to_string()).collect();
+    print(format!("\n{}\n\n", draw_board(session)))?;
+    loop {
+        print(format!("Your move ({}), or hint, undo, quit > ", legal.join(" ")))?;
+        let Some(answer) = read_answer()? else {
+            print("\n")?;
+            return Ok(Next::Quit);
+        };
+        let reply = match answer.as_str() {
+            "" => continue,
+            "q" | "quit" | "exit" => return Ok(Next::Quit),
+            "h" | "hint" => describe_hint(session.hint()?),
+            "u" | "undo" => match session.undo() {
+                Ok(()) => return Ok(Next::Continue),
+                Err(CannotUndo::NotInProtocol) => {
+                    "This bot's protocol cannot take a move back.".to_owned()
+                }
+                Err(CannotUndo::NoMoveYet) => "You have not moved yet.".to_owned(),
+            },
+            word => match word.parse::<Move>().map(|choice| session.play(choice)) {
+                Ok(Ok(())) => break,
+                Ok(Err(cause)) => format!("No: {cause}. Pit 1 is next to your store."),
+                Err(_) => format!(
+                    "`{}` is not a pit's number, hint, undo or quit.",
+                    text::excerpt(word, 20)
+                ),
+            },
+        };
+        print(reply + "\n")?;
+    }
+    print_move("Your side", before, session.game())?;
+    Ok(Next::Continue)
+}
+
+/// Returns the next line in lower case, or `None` at the end of input.
+fn read_answer() -> io::Result<Option<String>> {
+    let mut line = Vec::new();
+    if io::stdin().lock().read_until(b'\n', &mut line)? == 0 {
+        return Ok(None);
+    }
+    Ok(Some(String::from_utf8_lossy(&line).trim().to_lowercase()))
+}
+
+/// Tells of the move that led from `before` to `after`.
+fn print_move(who: &str, mut before: Game, after: &Game) -> anyhow::Result<()> {
+    let Some(&played) = after.moves().get(before.moves().len()) else { return Ok(()) };
+    print(format!("{who} {}.\n", report::describe_move(before.play(played)?)))
+}
+
+fn draw_board(session: &PlaySession<'_>) -> String {
+    board::draw(&session.game().position(session.seat), "you", &session.bot.name)
+}
+
+fn describe_hint(hint: Hint) -> String {
+    match hint {
+        Hint::Bounded(bounds) => format!(
+            "Too hard to solve in {HINT_TIME:?}. Your final margin under perfect play is {}.",
+            show::solution::bounds(bounds)
+        ),
+        Hint::Solved { value, best } => {
+            let advice = best.map(|best| format!(" Play {best}.")).unwrap_or_default();
+            format!("With perfect play your final margin is {}.{advice}", figures::value(value))
+        }
+    }
+}
+
+fn describe_result(session: &PlaySession<'_>) -> String {
+    let end = session.game().position(session.seat);
+    let result = match end.margin() {
+        ..0 => "You lose",
+        0 => "A draw",
+        1.. => "You win",
+    };
+    format!(
+        "\n{}\n\n{result}, {} to {}. The moves: {}\n",
+        draw_board(session),
+        end.my_store(),
+        end.their_store(),
+        session.game().moves()
+    )
+}

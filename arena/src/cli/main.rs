@@ -1,0 +1,92 @@
+//! The list of commands.
+
+use std::process::ExitCode;
+
+use clap::{CommandFactory, Parser, Subcommand};
+
+use super::commands::{
+    advantage, analyze, bot, check, course, matches, merge, new, openings, play, rate, replay,
+    report, run, slurm, solve,
+};
+use super::exit;
+use super::terminal::print;
+
+/// A tournament arena for Kalah bots
+#[derive(Parser)]
+#[command(name = "arena", version, max_term_width = 100, after_help = EXAMPLES)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+const EXAMPLES: &str = "\
+Examples:
+  arena run                                     the built-in robots play each other
+  arena run --bot \"python3 bot.py\" --bot hard   your bot plays one of them
+  arena match new/ old/ --sprt                  is the new bot stronger?
+  arena new my-bot && arena check my-bot        start a bot of your own
+  arena advantage                               what is moving first worth?
+  arena course run class.zip --out marking      from submissions to marks
+
+A BOT is a robot (easy, normal, priorities, hard, perfect, search:N), a command in quotes, or a
+folder with a bot.toml. Put NAME= in front to name it.";
+
+#[derive(Subcommand)]
+enum Command {
+    Run(run::Run),
+    Match(matches::Match),
+    New(new::New),
+    Check(check::Check),
+    Play(play::Play),
+    Advantage(advantage::Advantage),
+    Solve(solve::Solve),
+    Analyze(analyze::Analyze),
+    Openings(openings::Openings),
+    Report(report::ReportCommand),
+    Replay(replay::ReplayCommand),
+    Rate(rate::Rate),
+    #[command(subcommand)]
+    Course(course::CourseCommand),
+    Merge(merge::Merge),
+    Slurm(slurm::Slurm),
+    Bot(bot::Bot),
+    /// Print the script that completes arena's commands in a shell
+    #[command(after_help = "Example:\n  source <(arena completions bash)")]
+    Completions {
+        shell: clap_complete::Shell,
+    },
+    /// Start bots for another arena process
+    #[command(hide = true)]
+    Keep,
+}
+
+/// Runs the command that this process was started with.
+pub fn main() -> ExitCode {
+    let words = matches::with_bounds_attached(std::env::args_os());
+    exit::status_of(match Cli::parse_from(words).command {
+        Command::Run(command) => command.run(),
+        Command::Match(command) => command.run(),
+        Command::New(command) => command.run(),
+        Command::Check(command) => command.run(),
+        Command::Play(command) => command.run(),
+        Command::Advantage(command) => command.run(),
+        Command::Solve(command) => command.run(),
+        Command::Analyze(command) => command.run(),
+        Command::Openings(command) => command.run(),
+        Command::Report(command) => command.run(),
+        Command::Replay(command) => command.run(),
+        Command::Rate(command) => command.run(),
+        Command::Course(command) => command.run(),
+        Command::Merge(command) => command.run(),
+        Command::Slurm(command) => command.run(),
+        Command::Bot(command) => command.run(),
+        Command::Completions { shell } => print_completions(shell),
+        Command::Keep => crate::execution::process::keep().map_err(Into::into),
+    })
+}
+
+fn print_completions(shell: clap_complete::Shell) -> anyhow::Result<()> {
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut Cli::command(), "arena", &mut script);
+    print(String::from_utf8_lossy(&script))
+}

@@ -1,0 +1,23 @@
+//! What the terminal shows of a results folder.
+
+use std::path::Path;
+
+use crate::app::report::FolderReport;
+use crate::report::{self, terminal};
+
+/// Returns the tables of whatever a folder holds, and where its files are.
+pub fn report(report: &FolderReport, folder: &Path) -> anyhow::Result<String> {
+    Ok(match report {
+        FolderReport::Tournament(report) => terminal::whole(report)? + &location(folder) + "\n",
+        FolderReport::Study(study) => {
+            report::advantage::terminal(&study.findings) + &location(folder) + "\n"
+        }
+        FolderReport::Course(marking) => marking.summary.clone(),
+    })
+}
+
+/// Says where the files are, after an empty line.
+pub fn location(folder: &Path) -> String {
+    let page = folder.join("report.html");
+    format!("\nTables and charts are in {}. Open {}", folder.display(), page.display())
+}

@@ -1,0 +1,17 @@
+//! What the solver found out about one position.
+
+use kalah::game::{Move, Moves, Rules};
+use kalah::solver::{Bounds, Situation};
+
+/// As much as was proved in the time allowed. Values are from the side of the player to move.
+#[derive(Clone, Debug)]
+pub struct Solution {
+    pub rules: Rules,
+    pub situation: Situation,
+    pub bounds: Bounds,
+    /// Every move that keeps the value.
+    pub best: Option<Vec<Move>>,
+    pub move_values: Option<Vec<(Move, i32)>>,
+    /// A whole game of perfect play from here.
+    pub line: Option<Moves>,
+}

@@ -1,0 +1,73 @@
+//! What a bot runs, and which protocol it speaks.
+
+use std::collections::BTreeMap;
+use std::fmt;
+use std::path::PathBuf;
+use std::str::FromStr;
+
+use serde::{Deserialize, Serialize};
+
+use crate::domain::serde_text::serde_as_text;
+
+/// A built-in robot, or a program of the user's.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Program {
+    Robot { name: String, version: u32 },
+    Command(Command),
+}
+
+/// A program of the user's. Its paths are absolute, apart from those in `words`.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Command {
+    /// The program and its arguments. There is at least one word.
+    pub words: Vec<String>,
+    /// The working directory.
+    pub folder: PathBuf,
+    pub env: BTreeMap<String, String>,
+    /// The files and folders that are this bot's and no other's.
+    pub owns: Vec<PathBuf>,
+    #[serde(default)]
+    pub protocol: Protocol,
+}
+
+/// The messages that a bot understands.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Protocol {
+    #[default]
+    Arena,
+    Manchester,
+    Kgp,
+}
+
+serde_as_text!(Protocol);
+
+impl fmt::Display for Program {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Robot { name, version } => write!(f, "robot {name}, version {version}"),
+            Self::Command(command) => f.write_str(&shell_words::join(&command.words)),
+        }
+    }
+}
+
+impl fmt::Display for Protocol {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Self::Arena => "arena",
+            Self::Manchester => "manchester",
+            Self::Kgp => "kgp",
+        })
+    }
+}
+
+impl FromStr for Protocol {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        [Self::Arena, Self::Manchester, Self::Kgp]
+            .into_iter()
+            .find(|protocol| protocol.to_string().eq_ignore_ascii_case(text.trim()))
+            .ok_or("a protocol is arena, manchester or kgp")
+    }
+}

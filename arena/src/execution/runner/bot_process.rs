@@ -1,0 +1,171 @@
+//! A bot's process, spoken to in its own protocol.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use kalah::game::{Game, Seat};
+use kalah::protocol::ToBot;
+use tokio::time::Instant;
+
+use super::participant::{Direction, Participant};
+use super::wire;
+use crate::domain::adapters::{self, Adapter};
+use crate::domain::games::{Exit, Forfeit};
+use crate::domain::referee::{Fault, Heard, Listener, Reason};
+use crate::domain::text;
+use crate::execution::process::{Child, Excess, MAX_LINE};
+
+/// How often a running bot's memory and processes are looked at.
+pub(super) const INSPECTION_PERIOD: Duration = Duration::from_millis(25);
+
+/// One running process of a participant. Dropping it kills the process.
+pub(super) struct BotProcess {
+    pub participant: Arc<Participant>,
+    pub child: Box<Child>,
+    /// Translates for a bot of another protocol.
+    pub adapter: Option<Box<dyn Adapter>>,
+    /// How many moves it has been asked for, which is also the id of the last request.
+    pub requests: u64,
+    /// The game that it is playing or last played, or none if it is new.
+    pub game: Option<u64>,
+    pub inspected_at: Instant,
+    /// The last message, as evidence for a forfeit.
+    last_sent: Vec<u8>,
+}
+
+impl BotProcess {
+    pub fn new(participant: &Arc<Participant>, child: Box<Child>) -> Self {
+        participant.lock_stats().launches += 1;
+        Self {
+            participant: Arc::clone(participant),
+            child,
+            adapter: adapters::adapter(participant.bot.protocol()),
+            requests: 0,
+            game: None,
+            inspected_at: Instant::now(),
+            last_sent: Vec::new(),
+        }
+    }
+
+    /// Adds a message about `game` to what the next exchange will write.
+    pub fn queue_message(&mut self, message: &ToBot, game: &Game) {
+        let out = &mut self.last_sent;
+        out.clear();
+        match (&mut self.adapter, message) {
+            (Some(adapter), ToBot::Start(start)) => adapter.start(start, out),
+            (Some(adapter), ToBot::YourMove(request)) => adapter.request(request, game, out),
+            (Some(adapter), _) => adapter.end(game, out),
+            (None, _) if self.participant.probes.sends_unknown_fields => {
+                out.extend(wire::with_unknown_fields(message).bytes());
+            }
+            (None, _) => wire::write(message, out),
+        }
+        self.tap_sent(&self.last_sent);
+        self.child.outbox.extend_from_slice(&self.last_sent);
+    }
+
+    /// Writes at once what an adapter has to say between requests.
+    fn send_now(&mut self, bytes: &[u8]) {
+        self.tap_sent(bytes);
+        self.child.outbox.extend_from_slice(bytes);
+        // A closed pipe shows at the next request.
+        self.child.flush().ok();
+    }
+
+    fn tap_sent(&self, bytes: &[u8]) {
+        let Some(tap) = &self.participant.probes.tap else { return };
+        let lines = bytes.split(|&byte| byte == b'\n').map(<[u8]>::trim_ascii_end);
+        for line in lines.filter(|line| !line.is_empty()) {
+            tap(&self.participant.bot, Direction::ToBot, line);
+        }
+    }
+
+    /// Passes every whole line to the listener, until one ends the wait.
+    pub fn read_lines(&mut self, listener: &mut Listener) -> Option<Heard> {
+        let mut heard = None;
+        let mut adapter_output = Vec::new();
+        while heard.is_none()
+            && let Some(line) = self.child.lines.next_line()
+        {
+            if let Some(tap) = &self.participant.probes.tap {
+                tap(&self.participant.bot, Direction::FromBot, line.trim_ascii_end());
+            }
+            heard = match &mut self.adapter {
+                None => listener.hear(line),
+                Some(adapter) => {
+                    listener.hear_translated(line, |line| adapter.hear(line, &mut adapter_output))
+                }
+            };
+        }
+        if !adapter_output.is_empty() {
+            self.send_now(&adapter_output);
+        }
+        if !listener.debug_prints.is_empty() {
+            self.child.log.push(&std::mem::take(&mut listener.debug_prints));
+        }
+        if heard.is_none() && self.child.lines.is_overlong() {
+            let message = format!("It printed a line of over {MAX_LINE} bytes.");
+            return Some(Heard::Fault(Fault::new(Reason::BadMessage, message)));
+        }
+        heard
+    }
+
+    /// Returns the answer that a bot of another protocol has given without a message for it: that
+    /// it is ready, or the last move that it has offered after thinking for this long.
+    pub fn implied_answer(&mut self, listener: &Listener, thought: Duration) -> Option<Heard> {
+        let adapter = self.adapter.as_mut()?;
+        if listener.awaits_ready() {
+            return adapter.is_ready(self.child.has_read_all()).then_some(Heard::Ready);
+        }
+        let mut adapter_output = Vec::new();
+        let heard = adapter.settle(thought, &mut adapter_output)?;
+        self.send_now(&adapter_output);
+        Some(heard)
+    }
+
+    /// Inspects a bot whose moves may all have been too quick to be inspected.
+    pub fn inspect_if_due(&mut self) -> Result<(), Excess> {
+        let now = Instant::now();
+        if now < self.inspected_at + INSPECTION_PERIOD {
+            return Ok(());
+        }
+        self.inspected_at = now;
+        self.child.usage.inspect()
+    }
+
+    /// Makes a fault into a forfeit, with what the process was sent and what it printed last.
+    pub fn forfeit(&mut self, seat: Seat, fault: Fault, exit: Option<Exit>) -> Forfeit {
+        self.child.collect_stderr();
+        let sent = text::excerpt(&String::from_utf8_lossy(&self.last_sent), 1000);
+        let stderr = self.participant.with_original_paths(self.child.log.ending());
+        Forfeit { seat, fault, sent, stderr, exit }
+    }
+
+    /// Gives the process its end of input.
+    pub fn close_input(&mut self) {
+        let mut adapter_output = Vec::new();
+        if let Some(adapter) = &mut self.adapter {
+            adapter.farewell(&mut adapter_output);
+        }
+        self.send_now(&adapter_output);
+        self.child.close_stdin();
+    }
+
+    /// Moves what the process has printed into its bot's log.
+    pub fn save_log(&mut self) {
+        self.child.collect_stderr();
+        if !self.child.log.is_empty() {
+            let mut log = self.participant.lock_log();
+            log.push(format!("--- game {} ---\n", self.game.unwrap_or(0)).as_bytes());
+            log.append(std::mem::take(&mut self.child.log));
+        }
+    }
+}
+
+impl Drop for BotProcess {
+    fn drop(&mut self) {
+        self.save_log();
+        let mut stats = self.participant.lock_stats();
+        stats.peak_memory = stats.peak_memory.max(self.child.usage.peak_memory);
+    }
+}

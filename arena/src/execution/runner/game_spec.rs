@@ -1,0 +1,59 @@
+//! What the runner is given, and what it gives back.
+
+use std::sync::Arc;
+
+use kalah::game::{BySeat, Moves, Seat, Setup};
+
+use super::participant::Participant;
+use crate::domain::games::{Forfeit, Record};
+use crate::domain::schedule::ScheduledGame;
+use crate::domain::tournament::{BotId, Tournament};
+
+/// All that one game needs.
+pub struct GameSpec {
+    /// The number that the bots are told, and by which the scheduler knows the game.
+    pub number: u32,
+    pub setup: Setup,
+    /// It must be legal, and must not end the game.
+    pub opening: Moves,
+    /// How often these bots have played this opening before.
+    pub repeat: u32,
+    pub participants: BySeat<Arc<Participant>>,
+    pub rng_seeds: BySeat<u32>,
+}
+
+impl GameSpec {
+    /// Describes a tournament's game. `participants` are in the order of the tournament's bots.
+    pub fn of(
+        scheduled: ScheduledGame,
+        tournament: &Tournament,
+        participants: &[Arc<Participant>],
+    ) -> Self {
+        Self {
+            number: scheduled.game(),
+            setup: tournament.setup,
+            opening: scheduled.opening(tournament).clone(),
+            repeat: scheduled.repeat(tournament),
+            participants: BySeat::from_fn(|seat| Arc::clone(&participants[scheduled.bot(seat)])),
+            rng_seeds: scheduled.rng_seeds(tournament),
+        }
+    }
+}
+
+/// A game that has ended, by its last move or by a forfeit.
+pub struct FinishedGame {
+    pub spec: GameSpec,
+    pub record: Record,
+}
+
+impl FinishedGame {
+    /// Returns the seat in which a bot played, if it did.
+    pub fn seat_of(&self, bot: BotId) -> Option<Seat> {
+        Seat::BOTH.into_iter().find(|&seat| self.record.bots[seat] == bot)
+    }
+
+    /// Returns a bot's forfeit in this game, if it forfeited.
+    pub fn forfeit_of(&self, bot: BotId) -> Option<&Forfeit> {
+        self.record.forfeits.iter().find(|forfeit| self.record.bots[forfeit.seat] == bot)
+    }
+}
