@@ -3,6 +3,7 @@
 
 const CELL = 88;
 const BOARD_HEIGHT = 288;
+const GOLDEN_ANGLE = 2.39996;
 const SEED_COLOURS = ["#f4ead2", "#e9c46a", "#8ecae6", "#e98a6b", "#a7c98f"];
 
 /** The centre of a hole, and for a pit its number and which way its row faces. */
@@ -13,11 +14,12 @@ function holePlace(hole, pits) {
   return { x: CELL * (column + 1.5) + 8, y: BOARD_HEIGHT / 2 + 70 * side, number: side > 0 ? pits - column : column + 1, side };
 }
 
-/** Seeds packed on a sunflower's spiral, which is stretched to fill a store. */
+/** Seeds packed on a spiral, which is stretched to fill a store. */
 function seedsAt({ x, y }, count, hole, stretch) {
   const spacing = Math.min(8.2, 27 / Math.sqrt(count / stretch + 0.5));
   return Array.from({ length: count }, (_, seed) => {
-    const [radius, angle] = [count === 1 ? 0 : spacing * Math.sqrt(seed + 0.5), 2.39996 * seed + hole];
+    const radius = count === 1 ? 0 : spacing * Math.sqrt(seed + 0.5);
+    const angle = GOLDEN_ANGLE * seed + hole;
     const wide = count > 10 ? Math.sqrt(stretch) : 1;
     return svg("circle", {
       class: "seed",
@@ -29,8 +31,8 @@ function seedsAt({ x, y }, count, hole, stretch) {
   });
 }
 
-/** `marks` maps holes to the names of their highlights. */
-function drawBoard(seeds, marks) {
+/** `seeds` has the count in each hole, and `highlights` maps holes to CSS classes. */
+function drawBoard(seeds, highlights) {
   const pits = seeds.length / 2 - 1;
   const width = CELL * (pits + 2) + 16;
   const holes = seeds.map((count, hole) => {
@@ -42,10 +44,10 @@ function drawBoard(seeds, marks) {
         svg("text", { class: "number", x, y: y + 53 * side }, `pit ${number}`)]
       : [svg("rect", { class: "hole", x: x - 36, y: y - 95, width: 72, height: 190, rx: 36 }),
         svg("text", { class: "count", x, y: y + (hole === pits ? 116 : -116) }, count)];
-    return svg("g", { class: marks.get(hole) ?? "" }, ...parts, ...seedsAt(place, count, hole, number ? 1 : 2.8));
+    return svg("g", { class: highlights.get(hole) ?? "" }, ...parts, ...seedsAt(place, count, hole, number ? 1 : 2.8));
   });
-  const side = (row) => `${row.slice(0, -1).reverse().join(", ")} from pit 1, store ${row.at(-1)}`;
-  const label = `Near row: ${side(seeds.slice(0, pits + 1))}. Far row: ${side(seeds.slice(pits + 1))}.`;
+  const describe = (row) => `${row.slice(0, -1).reverse().join(", ")} from pit 1, store ${row.at(-1)}`;
+  const label = `Near row: ${describe(seeds.slice(0, pits + 1))}. Far row: ${describe(seeds.slice(pits + 1))}.`;
   byId("board").replaceChildren();
   fill(byId("board"), { viewBox: `0 0 ${width} ${BOARD_HEIGHT}`, "aria-label": label },
     [svg("rect", { class: "wood", x: 2, y: 2, width: width - 4, height: BOARD_HEIGHT - 4, rx: 40 }), ...holes]);

@@ -13,27 +13,35 @@ const list = { matching: games, page: 0 };
  * @param {Record<string, string>} chosen
  */
 function matches(game, { bot, against, result, reason, replay }) {
-  const fits = (seat) => (!bot || game.bots[seat] === Number(bot))
+  const fitsSeat = (seat) => (!bot || game.bots[seat] === Number(bot))
     && (!against || game.bots[1 - seat] === Number(against))
-    && (!result || (game.result === null ? 0 : seat ? 2 - game.result : game.result) === Number(result));
-  return (fits(0) || (Boolean(bot || against) && fits(1)))
-    && (!reason || game.reason === reason || (reason === "forfeit" && game.reason !== "finished"))
-    && (!replay || game.number in data.replays);
+    && (!result || halfPointsOf(game, seat) === Number(result));
+  const namesABot = Boolean(bot || against);
+  const fitsReason = !reason || game.reason === reason || (reason === "forfeit" && game.reason !== "finished");
+  const fitsReplay = !replay || game.number in data.replays;
+  return (fitsSeat(0) || (namesABot && fitsSeat(1))) && fitsReason && fitsReplay;
+}
+
+/** 2 for a win, 1 for a draw and 0 for a loss. If neither bot could play, both lost. */
+function halfPointsOf(game, seat) {
+  if (game.result === null) return 0;
+  return seat === 0 ? game.result : 2 - game.result;
 }
 
 function gameRow(game) {
-  const name = (seat) => html("td", { class: `word name${game.result === 2 - 2 * seat ? " won" : ""}` }, data.bots[game.bots[seat]]);
+  const name = (seat) => html("td", { class: `text name${halfPointsOf(game, seat) === 2 ? " won" : ""}` }, data.bots[game.bots[seat]]);
   const link = html("a", { href: `#game=${game.number}`, class: game.number in data.replays ? "" : "faint" }, game.number);
   return html("tr", {}, html("td", {}, link), name(0), name(1),
     html("td", {}, RESULTS[game.result] ?? "none"),
     html("td", {}, game.stores.join("–")),
     html("td", {}, game.moves),
-    html("td", { class: game.reason === "finished" ? "word faint" : "word bad" }, game.reason),
-    html("td", { class: "word faint" }, data.openings[game.opening] || "start"));
+    html("td", { class: game.reason === "finished" ? "text faint" : "text bad" }, game.reason),
+    html("td", { class: "text faint" }, data.openings[game.opening] || "start"));
 }
 
 function showPage(page) {
-  const [from, total] = [page * PAGE_LENGTH, list.matching.length];
+  const from = page * PAGE_LENGTH;
+  const total = list.matching.length;
   const shown = list.matching.slice(from, from + PAGE_LENGTH);
   list.page = page;
   byId("rows").replaceChildren(...shown.map(gameRow));

@@ -1,19 +1,22 @@
 // Sorting of the standings, arrow keys in the crosstable, and links that open a bot's section.
 
+/** What a cell is sorted by: its text, or else the first number in it. */
 function sortKey(cell) {
-  if (cell.classList.contains("word")) return cell.textContent;
+  if (cell.classList.contains("text")) return cell.textContent;
   return parseFloat(cell.dataset.key ?? cell.textContent.replace(/^[^-\d]+|,/g, "")) || 0;
 }
 
+/** Turns the titles of the columns into buttons that sort the rows. */
 function makeSortable(table) {
-  const [body, headers] = [table.tBodies[0], [...table.tHead.rows[0].cells]];
+  const body = table.tBodies[0];
+  const headers = [...table.tHead.rows[0].cells];
   const ranked = [...body.rows];
   headers.forEach((header, column) => {
     const button = html("button", { type: "button" }, ...header.childNodes);
     header.append(button);
     button.addEventListener("click", () => {
-      const usual = column === 0 || header.classList.contains("word");
-      const ascending = header.ariaSort ? header.ariaSort === "descending" : usual;
+      const ascendsAtFirst = column === 0 || header.classList.contains("text");
+      const ascending = header.ariaSort ? header.ariaSort === "descending" : ascendsAtFirst;
       const compare = (a, b) => (typeof a === "string" ? a.localeCompare(b, undefined, { numeric: true }) : a - b);
       const rows = ranked.filter((row) => !row.classList.contains("divider"));
       rows.sort((a, b) => (ascending ? 1 : -1) * compare(sortKey(a.cells[column]), sortKey(b.cells[column])));

@@ -1,61 +1,72 @@
-// The replay viewer. Every board that it rests on is the referee's own, from the page's data:
+// The replay viewer. Every board that it stops at is the referee's own, from the page's data:
 // b is the board after a move, s the mover's seat, p the pit (0 for a swap), c the seeds captured,
 // f a free turn, w swapped sides, t the time and notes, v the exact value and g the move's grade.
 
 const dialog = /** @type {HTMLDialogElement} */ (byId("replay"));
 const seek = /** @type {HTMLInputElement} */ (byId("seek"));
 const viewer = { game: null, steps: [], move: 0, timer: undefined, playing: false };
-const stillness = matchMedia("(prefers-reduced-motion: reduce)");
+const reducedMotion = matchMedia("(prefers-reduced-motion: reduce)");
 
 const nameOf = (seat) => data.bots[viewer.game.bots[seat]];
 
 /** The hole that a move empties, and those that it drops a seed into, in order. */
 function pathOf(move) {
-  const [step, before] = [viewer.steps[move], viewer.steps[move - 1].b];
-  const [size, isNorth] = [before.length, Boolean(step.s) !== Boolean(step.w)];
+  const step = viewer.steps[move];
+  const before = viewer.steps[move - 1].b;
+  const size = before.length;
+  const isNorth = Boolean(step.s) !== Boolean(step.w);
   const store = isNorth ? size - 1 : size / 2 - 1;
-  const [source, skipped] = [store - step.p, (store + size / 2) % size];
+  const opponentsStore = (store + size / 2) % size;
+  const source = store - step.p;
   const drops = [];
   for (let hole = (source + 1) % size; drops.length < before[source]; hole = (hole + 1) % size) {
-    if (hole !== skipped) drops.push(hole);
+    if (hole !== opponentsStore) drops.push(hole);
   }
   return { source, drops };
 }
 
-function marksOf(move) {
+/** The CSS class of each hole that a move touched. */
+function highlightsOf(move) {
   const step = viewer.steps[move];
   if (!step.p) return new Map();
   const { source, drops } = pathOf(move);
-  const marks = new Map(drops.map((hole) => [hole, "sown"])).set(source, "source");
-  if (step.f) marks.set(drops.at(-1), "again");
-  if (step.c) marks.set(drops.at(-1), "taken").set(step.b.length - 2 - drops.at(-1), "taken");
-  return marks;
+  const highlights = new Map(drops.map((hole) => [hole, "sown"])).set(source, "source");
+  if (step.f) highlights.set(drops.at(-1), "again");
+  if (step.c) highlights.set(drops.at(-1), "taken").set(step.b.length - 2 - drops.at(-1), "taken");
+  return highlights;
 }
 
 /** Drops a move's seeds one by one, and then calls `done`. */
 function animate(move, done) {
   const { source, drops } = pathOf(move);
-  const [seeds, marks] = [viewer.steps[move - 1].b.with(source, 0), new Map([[source, "source"]])];
+  const seeds = viewer.steps[move - 1].b.with(source, 0);
+  const highlights = new Map([[source, "source"]]);
   const pause = Math.min(130, 1200 / drops.length);
   const drop = (count) => {
-    drawBoard(seeds, marks);
-    if (count < drops.length) {
-      seeds[drops[count]] += 1;
-      marks.set(drops[count], "sown");
+    drawBoard(seeds, highlights);
+    if (count === drops.length) {
+      const isCapture = Boolean(viewer.steps[move].c);
+      viewer.timer = setTimeout(done, isCapture ? 450 : pause);
+      return;
     }
-    viewer.timer = count < drops.length ? setTimeout(drop, pause, count + 1) : setTimeout(done, viewer.steps[move].c ? 450 : pause);
+    seeds[drops[count]] += 1;
+    highlights.set(drops[count], "sown");
+    viewer.timer = setTimeout(drop, pause, count + 1);
   };
   drop(0);
 }
 
-function deedOf(move) {
+function describeMove(move) {
   const { s: seat, p: pit, c: captured, f: again } = viewer.steps[move];
   if (move === 0) return "The start position";
-  const extra = captured ? ` and captures ${plural(captured, "seed")}` : again ? " and moves again" : "";
-  const isSwept = move === viewer.steps.length - 1 && viewer.game.reason === "finished";
-  return `${move}. ${nameOf(seat)} ${pit ? `sows pit ${pit}${extra}` : "swaps sides"}.${isSwept ? " A row is empty, so the game ends." : ""}`;
+  let text = `${move}. ${nameOf(seat)} ${pit ? `sows pit ${pit}` : "swaps sides"}`;
+  if (captured) text += ` and captures ${plural(captured, "seed")}`;
+  else if (again) text += " and moves again";
+  const endsGame = move === viewer.steps.length - 1 && viewer.game.reason === "finished";
+  return endsGame ? `${text}. A row is empty, so the game ends.` : `${text}.`;
 }
 
+/** Shows the position after a move. A number outside the game gives its start or its end. */
 function showMove(wanted, animated = false) {
   const last = viewer.steps.length - 1;
   const move = Math.max(0, Math.min(last, wanted));
@@ -64,40 +75,44 @@ function showMove(wanted, animated = false) {
   viewer.move = move;
   viewer.playing &&= animated && move < last;
   history.replaceState(null, "", `#game=${viewer.game.number}&move=${move}`);
+  showTextAndControls(move);
+  drawValues();
 
+  const showResult = () => {
+    drawBoard(step.b, highlightsOf(move));
+    if (viewer.playing) viewer.timer = setTimeout(showMove, 700, move + 1, true);
+  };
+  if (animated && wanted === move && step.p && !reducedMotion.matches) animate(move, showResult);
+  else showResult();
+}
+
+function showTextAndControls(move) {
+  const step = viewer.steps[move];
   for (const [side, seat] of [["south", step.w ? 1 : 0], ["north", step.w ? 0 : 1]]) {
     byId(side).textContent = `${nameOf(seat)}, ${seat ? "second" : "first"} seat`;
     byId(side).classList.toggle("moved", move > 0 && seat === step.s);
   }
-  byId("deed").textContent = deedOf(move);
+  byId("deed").textContent = describeMove(move);
   byId("remark").textContent = step.t ?? (move > 0 ? "Part of the opening, which neither bot chose." : "");
   byId("grade").textContent = step.g ?? "";
   byId("play").textContent = viewer.playing ? "Pause" : "Play";
   seek.valueAsNumber = move;
   byId("moves").querySelector("[aria-current]")?.removeAttribute("aria-current");
   byId("moves").children[move - 1]?.firstElementChild.setAttribute("aria-current", "step");
-  drawValues();
-
-  const settle = () => {
-    drawBoard(step.b, marksOf(move));
-    if (viewer.playing) viewer.timer = setTimeout(showMove, 700, move + 1, true);
-  };
-  if (animated && wanted === move && step.p && !stillness.matches) animate(move, settle);
-  else settle();
 }
 
 /** Plots the game's exact value for the first seat, wherever it is known. */
 function drawValues() {
   const known = viewer.steps.flatMap((step, move) => (step.v === undefined ? [] : [{ move, value: step.v, grade: step.g }]));
   byId("values").hidden = known.length === 0;
-  const reach = Math.max(4, ...known.map(({ value }) => Math.abs(value)));
+  const maxMargin = Math.max(4, ...known.map(({ value }) => Math.abs(value)));
   const x = (move) => 40 + (650 * move) / Math.max(1, viewer.steps.length - 1);
-  const y = (value) => 55 - (46 * value) / reach;
+  const y = (value) => 55 - (46 * value) / maxMargin;
   const line = (kind, x1, y1, x2, y2) => svg("line", { class: kind, x1, y1, x2, y2 });
   const path = known.map(({ move, value }, index) => `${known[index - 1]?.move === move - 1 ? "L" : "M"}${x(move)} ${y(value)}`);
   byId("plot").replaceChildren();
   fill(byId("plot"), { viewBox: "0 0 700 110" }, [
-    ...[reach, 0, -reach].flatMap((value) => [
+    ...[maxMargin, 0, -maxMargin].flatMap((value) => [
       line("axis", 40, y(value), 690, y(value)), svg("text", { x: 32, y: y(value) }, value > 0 ? `+${value}` : value)]),
     line("now", x(viewer.move), 4, x(viewer.move), 106),
     svg("path", { class: "value", d: path.join("") }),
@@ -110,7 +125,7 @@ function drawValues() {
     + `${now === undefined ? "" : `, now ${now > 0 ? "+" : ""}${now}`}. Dots mark the moves that lost seeds.`;
 }
 
-function resultOf({ result, reason, stores }) {
+function describeResult({ result, reason, stores }) {
   if (result === null) return "Neither bot could play.";
   if (result === 1) return `Drawn, ${stores.join("–")}.`;
   const winner = result === 2 ? 0 : 1;
@@ -119,7 +134,7 @@ function resultOf({ result, reason, stores }) {
     : `${nameOf(winner)} won by forfeit (${reason}).`;
 }
 
-function evidenceOf({ seat, reason, message, sent, stderr }) {
+function forfeitDetails({ seat, reason, message, sent, stderr }) {
   const quote = (label, text) => (text ? [html("p", { class: "faint" }, label), html("pre", {}, text)] : []);
   return html("div", { class: "forfeit" },
     html("p", {}, html("b", {}, `${nameOf(seat === "first" ? 0 : 1)}, ${reason}: `), message),
@@ -128,17 +143,19 @@ function evidenceOf({ seat, reason, message, sent, stderr }) {
 
 function moveLink(step, index) {
   const kinds = [step.s && "second", !step.t && "opening", step.g && "mistake"].filter(Boolean).join(" ");
-  const link = { href: `#game=${viewer.game.number}&move=${index + 1}`, class: kinds, title: deedOf(index + 1), tabindex: -1 };
+  const link = { href: `#game=${viewer.game.number}&move=${index + 1}`, class: kinds, title: describeMove(index + 1), tabindex: -1 };
   return html("li", {}, html("a", link, `${step.p || "swap"}${step.c ? "×" : ""}${step.g ? "?" : ""}`));
 }
 
+/** Opens the viewer at a move of a game, or says how to get a replay that the page does not hold. */
 function openGame(number, move) {
-  const [game, replay] = [games.find((listed) => listed.number === number), data.replays[number]];
+  const game = games.find((listed) => listed.number === number);
+  const replay = data.replays[number];
   Object.assign(viewer, { game, steps: replay?.steps ?? [], playing: false });
   byId("replay-title").textContent = `Game ${number}${game ? `: ${nameOf(0)} against ${nameOf(1)}` : ""}`;
-  byId("replay-result").textContent = game ? resultOf(game) : "";
+  byId("replay-result").textContent = game ? describeResult(game) : "";
   byId("viewer").hidden = !replay;
-  byId("evidence").replaceChildren(...(replay ? (replay.forfeits ?? []).map(evidenceOf) : [
+  byId("evidence").replaceChildren(...(replay ? (replay.forfeits ?? []).map(forfeitDetails) : [
     html("p", { class: "note" }, `This page does not hold that replay.${data.command ? " To write it:" : ""}`),
     data.command ? html("pre", {}, `${data.command} ${number} --html game.html`) : ""]));
   if (!dialog.open) dialog.showModal();

@@ -1,6 +1,7 @@
 //! The binary, used as a person would use it.
 
 mod course;
+mod derived;
 mod docs;
 mod foreign;
 mod import;

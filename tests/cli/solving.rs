@@ -137,7 +137,7 @@ fn the_seeds_lost_add_up_to_each_result_and_reach_every_output() {
     assert!(column(&moves, "mistake").contains(&"missed-free-turn"));
     assert_contains(
         &dir.all_text_in("r"),
-        &["accuracy.svg", "accuracy.csv", "was better", "The game turned here"],
+        &["accuracy.svg", "accuracy.csv", "was better", "This move decided the game"],
     );
     let solved = dir.read("r/analysis.jsonl");
     dir.write("r/analysis.jsonl", &solved[..solved.len() - 30]);

@@ -220,7 +220,7 @@ fn a_study_has_every_section_with_exact_values_and_can_be_rebuilt() {
             "By skill",
             "search:4 against itself, at kalah 4x3, after each first turn",
             "bantumi 4x3 with pie",
-            "The pie was taken",
+            "The second player swapped sides",
         ],
     );
     let rows = dir.csv("r/advantage.csv");

@@ -12,6 +12,7 @@ pub mod settings;
 pub mod solution;
 pub mod stats;
 pub mod study;
+pub mod summary;
 #[cfg(test)]
 pub mod test_data;
 pub mod text;

@@ -1,4 +1,4 @@
-//! Text for people: numbers in words, and foreign text made safe to show.
+//! Text for people: numbers and lists in sentences, and untrusted text made safe to show.
 
 use std::borrow::Cow;
 use std::fmt::Display;
@@ -6,7 +6,7 @@ use std::fmt::Display;
 use unicode_normalization::UnicodeNormalization;
 use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
-/// Writes out every character that could steer a terminal, reorder a line or break XML, as in
+/// Escapes every character that could control a terminal, reorder a line or break XML, as in
 /// `\u{1b}`. Line breaks and tabs stay.
 pub fn escape_controls(text: &str) -> String {
     let mut safe = String::with_capacity(text.len());
@@ -20,13 +20,13 @@ pub fn escape_controls(text: &str) -> String {
     safe
 }
 
-/// Whether [`escape_controls`] or [`excerpt`] would write this character out.
+/// Whether [`escape_controls`] or [`excerpt`] would escape this character.
 pub fn needs_escaping(character: char) -> bool {
     character.is_control()
         || matches!(character, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{fffe}' | '\u{ffff}')
 }
 
-/// At most `limit` characters of foreign text, harmless and on one line.
+/// At most `limit` characters of untrusted text, escaped and on one line.
 pub fn excerpt(text: &str, limit: usize) -> String {
     let text = text.trim();
     let end = text.char_indices().nth(limit).map_or(text.len(), |(index, _)| index);
@@ -36,24 +36,30 @@ pub fn excerpt(text: &str, limit: usize) -> String {
 
 /// Cuts the middle out of a name that is wider than `columns`, since names often differ at the end.
 pub fn shorten(name: &str, columns: usize) -> String {
-    fn take(characters: impl Iterator<Item = char>, columns: usize) -> Vec<char> {
-        let mut used = 0;
-        let fits = |character: &char| {
-            used += character.width().unwrap_or(0);
-            used <= columns
-        };
-        characters.take_while(fits).collect()
-    }
     if name.width() <= columns {
         return name.to_owned();
     }
-    let (head, tail) =
-        (take(name.chars(), columns / 2), take(name.chars().rev(), (columns - 1) / 2));
-    head.into_iter().chain(['…']).chain(tail.into_iter().rev()).collect()
+    let head = &name[..bytes_within(name.chars(), columns / 2)];
+    let tail = &name[name.len() - bytes_within(name.chars().rev(), (columns - 1) / 2)..];
+    format!("{head}…{tail}")
 }
 
-/// What is the same for names that differ only in letter case, in how their characters are encoded,
-/// or in a full stop at the end.
+/// The length in bytes of as many of the characters as fit in `columns` of a terminal.
+fn bytes_within(characters: impl Iterator<Item = char>, columns: usize) -> usize {
+    let mut width = 0;
+    let mut bytes = 0;
+    for character in characters {
+        width += character.width().unwrap_or(0);
+        if width > columns {
+            break;
+        }
+        bytes += character.len_utf8();
+    }
+    bytes
+}
+
+/// A key for comparing names. It is equal for names that differ only in letter case, in Unicode
+/// normalization, or in a full stop at the end.
 pub fn normalized_name(name: &str) -> String {
     name.nfkc().collect::<String>().trim().trim_end_matches('.').to_lowercase()
 }
@@ -95,7 +101,7 @@ pub fn count(value: impl Display, noun: &str) -> String {
     format!("{value} {noun}{}", if value == "1" { "" } else { "s" })
 }
 
-/// `a, b and c`, cut short after the first eight.
+/// `a, b and c`. Ten or more items are cut to the first eight and a count of the rest.
 pub fn list<T: Display>(items: impl IntoIterator<Item = T>) -> String {
     let mut items: Vec<String> = items.into_iter().map(|item| item.to_string()).collect();
     if items.len() > 9 {
@@ -110,10 +116,12 @@ pub fn list<T: Display>(items: impl IntoIterator<Item = T>) -> String {
 
 /// ` Did you mean …?` if one of `known` is close to `word`, else nothing.
 pub fn suggestion<'a>(word: &str, known: impl IntoIterator<Item = &'a str>) -> String {
+    const MIN_SIMILARITY: f64 = 0.8;
     let word = word.to_lowercase();
-    let closeness = |name: &'a str| (strsim::jaro_winkler(&word, &name.to_lowercase()), name);
-    match known.into_iter().map(closeness).max_by(|a, b| a.0.total_cmp(&b.0)) {
-        Some((0.8.., name)) => format!(" Did you mean `{name}`?"),
+    let similarity = |name: &str| strsim::jaro_winkler(&word, &name.to_lowercase());
+    let closest = known.into_iter().max_by(|a, b| similarity(a).total_cmp(&similarity(b)));
+    match closest {
+        Some(name) if similarity(name) >= MIN_SIMILARITY => format!(" Did you mean `{name}`?"),
         _ => String::new(),
     }
 }

@@ -7,23 +7,27 @@ use crate::domain::text;
 /// Draws a position with its viewer's row at the bottom and their store on the right.
 pub fn draw(position: &Position, viewer: &str, opponent: &str) -> String {
     let pits = position.mine().len();
-    let seeds = |count: &u16| if *count == 0 { "  · ".to_owned() } else { format!("{count:>3} ") };
-    let rule = |joint: &str| vec!["────"; pits].join(joint);
-    let numbers = |numbers: &mut dyn Iterator<Item = usize>| {
-        numbers.map(|pit| format!("{pit:>3}  ")).collect::<String>()
-    };
-    let theirs: Vec<String> = position.theirs().iter().map(seeds).collect();
-    let mine: Vec<String> = position.mine().iter().rev().map(seeds).collect();
+    let border = |joint: &str| vec!["────"; pits].join(joint);
+    let theirs: Vec<String> = position.theirs().iter().map(|&seeds| pit(seeds)).collect();
+    let mine: Vec<String> = position.mine().iter().rev().map(|&seeds| pit(seeds)).collect();
     let lines = [
-        format!("        {}       {}", numbers(&mut (1..=pits)), text::shorten(opponent, 30)),
-        format!("  ┌────┬{}┬────┐", rule("┬")),
+        format!("        {}       {}", pit_numbers(1..=pits), text::shorten(opponent, 30)),
+        format!("  ┌────┬{}┬────┐", border("┬")),
         format!("  │    │{}│    │", theirs.join("│")),
-        format!("  │{:>3} ├{}┤{:>3} │", position.their_store(), rule("┼"), position.my_store()),
+        format!("  │{:>3} ├{}┤{:>3} │", position.their_store(), border("┼"), position.my_store()),
         format!("  │    │{}│    │", mine.join("│")),
-        format!("  └────┴{}┴────┘", rule("┴")),
-        format!("        {}       {}", numbers(&mut (1..=pits).rev()), text::shorten(viewer, 30)),
+        format!("  └────┴{}┴────┘", border("┴")),
+        format!("        {}       {}", pit_numbers((1..=pits).rev()), text::shorten(viewer, 30)),
     ];
     lines.join("\n")
+}
+
+fn pit(seeds: u16) -> String {
+    if seeds == 0 { "  · ".to_owned() } else { format!("{seeds:>3} ") }
+}
+
+fn pit_numbers(numbers: impl Iterator<Item = usize>) -> String {
+    numbers.map(|number| format!("{number:>3}  ")).collect()
 }
 
 #[cfg(test)]

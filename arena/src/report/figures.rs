@@ -1,4 +1,4 @@
-//! How figures are written for people, the same way in every output.
+//! How numbers are written for people, the same way in every output.
 
 use std::time::Duration;
 
@@ -7,28 +7,33 @@ use crate::domain::stats::Estimate;
 /// A signed number with no minus zero.
 pub fn signed(value: f64, decimals: usize) -> String {
     let text = format!("{value:+.decimals$}");
-    if text.bytes().any(|digit| (b'1'..=b'9').contains(&digit)) {
-        text
-    } else {
-        text[1..].to_owned()
-    }
+    let is_zero = !text.contains(|digit| matches!(digit, '1'..='9'));
+    if is_zero { text[1..].to_owned() } else { text }
 }
 
+/// A rating or a difference, as in `+12`.
 pub fn elo(value: f64) -> String {
     signed(value, 0)
 }
 
-/// An exact value.
+/// An exact margin in seeds, as in `+8`.
 pub fn value(seeds: i32) -> String {
     signed(seeds.into(), 0)
 }
 
+/// A mean margin in seeds, as in `+7.5`.
 pub fn seeds(value: f64) -> String {
     signed(value, 1)
 }
 
+/// A share from 0 to 1, as in `62.5%`.
 pub fn percent(share: f64) -> String {
     format!("{:.1}%", 100.0 * share)
+}
+
+/// A share from 0 to 1, as in `62%`.
+pub fn whole_percent(share: f64) -> String {
+    format!("{:.0}%", 100.0 * share)
 }
 
 /// The half-width of an interval in Elo, which never reads as 0.
@@ -36,22 +41,27 @@ pub fn margin(elo: f64) -> String {
     format!("±{:.0}", elo.max(1.0))
 }
 
-/// `+12 (+3 to +21)`, or `at least +3`, or as much as can be said.
-pub fn estimate(estimate: Estimate, write: impl Fn(f64) -> String) -> String {
-    match (estimate.low.map(&write), estimate.high.map(&write)) {
-        (Some(low), Some(high)) => format!("{} ({low} to {high})", write(estimate.value)),
+/// `+12 (+3 to +21)`, `at least +3`, `at most +21` or `+12 (no error bar)`.
+pub fn estimate(estimate: Estimate, format: impl Fn(f64) -> String) -> String {
+    match (estimate.low.map(&format), estimate.high.map(&format)) {
+        (Some(low), Some(high)) => format!("{} ({low} to {high})", format(estimate.value)),
         (Some(low), None) => format!("at least {low}"),
         (None, Some(high)) => format!("at most {high}"),
-        (None, None) => format!("{} (no error bar)", write(estimate.value)),
+        (None, None) => format!("{} (no error bar)", format(estimate.value)),
     }
 }
 
 /// A time to two or three digits.
 pub fn time(microseconds: f64) -> String {
     let duration = Duration::from_nanos((microseconds * 1000.0) as u64);
-    let leading =
-        microseconds / 1000f64.powi((microseconds.max(1.0).log10() / 3.0).min(2.0) as i32);
-    format!("{duration:.*?}", usize::from(leading < 10.0))
+    // `Duration` picks its unit in the same way.
+    let in_its_unit = match microseconds {
+        ..1e3 => microseconds,
+        ..1e6 => microseconds / 1e3,
+        _ => microseconds / 1e6,
+    };
+    let decimals = if in_its_unit < 10.0 { 1 } else { 0 };
+    format!("{duration:.decimals$?}")
 }
 
 #[cfg(test)]

@@ -1,108 +1,107 @@
 //! The tables and sentences that end a run, as plain text.
 
-use std::fmt::Write;
-
-use super::{Report, Summary, Table, figures};
-use crate::domain::referee::Reason;
+use super::accuracy_table::accuracy_table;
+use super::figures;
+use super::forfeits::{self, ForfeitExample};
+use super::model::Report;
+use super::summary::{MatchSummary, Standing, Summary};
+use super::table::Table;
 use crate::domain::text;
 use crate::storage::StorageError;
 
-/// The widest that a name is shown.
-const NAME_COLUMNS: usize = 36;
-/// How many bots have a forfeit explained. The report page has all.
-const EXPLAINED_BOTS: usize = 5;
-
-/// The standings and their legend. `label` names a bot.
-pub fn standings(summary: &Summary, label: impl Fn(usize) -> String) -> String {
-    if summary.ratings.is_empty() {
-        return String::new();
-    }
-    let rows = summary.ratings.iter().map(|row| {
-        let mut cells = vec![
-            row.rank.to_string(),
-            text::shorten(&label(row.index), NAME_COLUMNS),
-            figures::elo(row.elo.value),
-        ];
-        cells.push(row.shown_margin().map(figures::margin).unwrap_or_default());
-        cells.push(row.tally.score().map(figures::percent).unwrap_or_default());
-        cells.extend(row.counts().map(text::number));
-        cells
-    });
-    let header =
-        vec!["Rank", "Bot", "Elo", "±", "Score", "Games", "Wins", "Draws", "Losses", "Forfeits"];
-    let mut out = String::new();
-    let sheet = Table { header, words: &[1], rows: rows.collect(), ..Table::default() };
-    for (number, line) in sheet.lines().into_iter().enumerate() {
-        writeln!(out, "{line}").ok();
-        if let Some(divider) = number.checked_sub(1).and_then(|place| summary.divider_after(place))
-        {
-            writeln!(out, "        ··· {divider} ···").ok();
-        }
-    }
-    format!("{out}\n{}\n{}.\n", summary.legend(), summary.first_seat_phrase())
-}
-
-pub fn notes(notes: &[String]) -> String {
-    notes.iter().map(|note| format!("Note: {note}\n")).collect()
-}
+const STANDINGS_HEADER: [&str; 10] =
+    ["Rank", "Bot", "Elo", "±", "Score", "Games", "Wins", "Draws", "Losses", "Forfeits"];
+/// The widest that a name is shown, in columns.
+const MAX_NAME_WIDTH: usize = 36;
+/// How many bots get an example of a forfeit. The report page has examples for all.
+const BOTS_WITH_EXAMPLE: usize = 5;
+/// How many of the last lines of a bot's stderr an example shows.
+const STDERR_LINES: usize = 6;
 
 /// All that the terminal shows at the end of a run.
 pub fn whole(report: &Report) -> Result<String, StorageError> {
     let mut out = format!("{}\n\n", report.headline());
-    match &report.summary.match_ {
-        None => out += &standings(&report.summary, |bot| report.label(bot)),
-        Some(summary) => {
-            let title = format!("{} against {}", report.label(0), report.label(1));
-            let lines =
-                summary.lines().into_iter().map(|(label, value)| format!("  {label:27}{value}"));
-            let lines = lines.collect::<Vec<_>>().join("\n");
-            writeln!(
-                out,
-                "{title}, with 95% intervals in brackets:\n{lines}\n\n{}",
-                summary.verdict
-            )
-            .ok();
-        }
-    }
-    if let Some(sheet) = report.accuracy_sheet() {
-        write!(out, "\n{sheet}").ok();
+    out += &match &report.summary.match_ {
+        Some(summary) => match_result(report, summary),
+        None => standings(&report.summary, |bot| report.label(bot)),
+    };
+    if let Some(table) = accuracy_table(report) {
+        out += &format!("\n{table}");
     }
     out += &forfeits(report, 0)?;
     out += &notes(&report.notes());
     Ok(out)
 }
 
-/// The forfeits of the tournament's bots from place `from` on.
-pub fn forfeits(report: &Report, from: usize) -> Result<String, StorageError> {
-    let offenders: Vec<_> = report
-        .forfeits
-        .iter()
-        .enumerate()
-        .skip(from)
-        .filter(|(_, causes)| !causes.is_empty())
-        .collect();
-    let mut out = if offenders.is_empty() { "No forfeits.\n" } else { "\nForfeits:\n" }.to_owned();
-    for (&(bot, causes), count) in offenders.iter().zip(1..) {
-        let causes = causes
-            .iter()
-            .map(|(reason, times): (&Reason, _)| format!("{} {reason}", text::number(times)));
-        writeln!(out, "  {}: {}", report.tournament().bots[bot].name, text::list(causes)).ok();
-        if count <= EXPLAINED_BOTS
-            && let Some((game, forfeit)) = report.evidence_against(bot, 1)?.into_iter().next()
+/// The standings and their legend. `label` gives a bot's name from its number.
+pub fn standings(summary: &Summary, label: impl Fn(usize) -> String) -> String {
+    if summary.ratings.is_empty() {
+        return String::new();
+    }
+    let rows = summary.ratings.iter().map(|row| standings_row(row, &label(row.index))).collect();
+    let table = Table { header: STANDINGS_HEADER.to_vec(), words: &[1], rows, ..Table::default() };
+    let lines = table.lines();
+    let mut out = format!("{}\n", lines[0]);
+    for (row, line) in lines[1..].iter().enumerate() {
+        out += &format!("{line}\n");
+        if let Some(divider) = summary.divider_after(row) {
+            out += &format!("        ··· {divider} ···\n");
+        }
+    }
+    format!("{out}\n{}\n{}.\n", summary.legend(), summary.first_seat_phrase())
+}
+
+/// A line for each note.
+pub fn notes(notes: &[String]) -> String {
+    notes.iter().map(|note| format!("Note: {note}\n")).collect()
+}
+
+/// The forfeits of the tournament's bots, from the bot with the number `first_bot` on.
+pub fn forfeits(report: &Report, first_bot: usize) -> Result<String, StorageError> {
+    let bots = &report.tournament().bots;
+    let has_forfeited = |bot: &usize| !report.tallies.forfeits[*bot].is_empty();
+    let with_forfeits: Vec<usize> = (first_bot..bots.len()).filter(has_forfeited).collect();
+    if with_forfeits.is_empty() {
+        return Ok("No forfeits.\n".to_owned());
+    }
+    let mut out = "\nForfeits:\n".to_owned();
+    for (place, bot) in with_forfeits.into_iter().enumerate() {
+        out += &format!("  {}: {}\n", bots[bot].name, forfeits::counts(report, bot));
+        if place < BOTS_WITH_EXAMPLE
+            && let Some(example) = forfeits::examples(report, bot, 1)?.first()
         {
-            let stderr: Vec<&str> = forfeit.stderr.lines().rev().take(6).collect();
-            let stderr: String = stderr
-                .iter()
-                .rev()
-                .map(|line| format!("      | {}\n", text::excerpt(line, 160)))
-                .collect();
-            write!(
-                out,
-                "    Game {game}: {}\n{stderr}",
-                text::excerpt(&forfeit.fault.message, 600)
-            )
-            .ok();
+            out += &forfeit_example(example);
         }
     }
     Ok(out)
+}
+
+fn standings_row(row: &Standing, label: &str) -> Vec<String> {
+    let mut cells = vec![
+        row.rank.to_string(),
+        text::shorten(label, MAX_NAME_WIDTH),
+        figures::elo(row.elo.value),
+        row.shown_margin().map(figures::margin).unwrap_or_default(),
+        row.tally.score().map(figures::percent).unwrap_or_default(),
+    ];
+    cells.extend(row.counts().map(text::number));
+    cells
+}
+
+fn match_result(report: &Report, summary: &MatchSummary) -> String {
+    let title = format!("{} against {}", report.label(0), report.label(1));
+    let mut out = format!("{title}, with 95% intervals in brackets:\n");
+    for (label, value) in summary.facts() {
+        out += &format!("  {label:27}{value}\n");
+    }
+    format!("{out}\n{}\n", summary.verdict)
+}
+
+fn forfeit_example(ForfeitExample { game, forfeit }: &ForfeitExample) -> String {
+    let mut out = format!("    Game {game}: {}\n", text::excerpt(&forfeit.fault.message, 600));
+    let stderr: Vec<&str> = forfeit.stderr.lines().collect();
+    for line in &stderr[stderr.len().saturating_sub(STDERR_LINES)..] {
+        out += &format!("      | {}\n", text::excerpt(line, 160));
+    }
+    out
 }

@@ -10,13 +10,15 @@ use crate::domain::study::Study;
 pub const FILE_NAME: &str = "study.json";
 const FORMAT: u32 = 1;
 
-/// Reads the study in a folder, if it holds one.
+/// Reads and validates the study in a folder, if it holds one.
 pub fn read(folder: &Path) -> Result<Option<Study>, BadInput> {
     let path = folder.join(FILE_NAME);
     if !path.exists() {
         return Ok(None);
     }
-    TextFile::read(&path)?.versioned_json(FORMAT).map(Some)
+    let study: Study = TextFile::read(&path)?.versioned_json(FORMAT)?;
+    study.check().map_err(|cause| BadInput::in_file(&path, cause))?;
+    Ok(Some(study))
 }
 
 /// Writes a study in the current format.

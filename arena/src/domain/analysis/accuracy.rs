@@ -6,16 +6,23 @@ use kalah::protocol::Outcome;
 use serde::Serialize;
 use serde::ser::SerializeMap;
 
-use super::{Grade, Mistake, Phase};
+use super::grades::Grade;
+use super::mistakes::Mistake;
+use super::phase::Phase;
 use crate::domain::stats;
 
+/// The totals over some moves of one bot.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Accuracy {
     pub graded: u64,
+    /// The moves whose positions the solver did not finish in time.
     pub not_graded: u64,
     pub seeds_lost: u64,
+    /// The moves that lost no seed.
     pub perfect: u64,
+    /// The moves that turned a won position into a drawn or lost one.
     pub wins_thrown: u64,
+    /// The moves that turned a drawn position into a lost one.
     pub draws_thrown: u64,
     /// In the order of [`Mistake::ALL`].
     pub mistakes: [u64; 5],
@@ -26,18 +33,24 @@ pub struct Accuracy {
 pub struct BotAccuracy {
     pub bot: String,
     pub all: Accuracy,
+    /// In the order of [`Phase::ALL`].
     pub phases: [Accuracy; 3],
 }
 
 impl Accuracy {
     fn add(&mut self, grade: &Grade) {
-        let Some(verdict) = grade.verdict else { return self.not_graded += 1 };
+        let Some(verdict) = grade.verdict else {
+            self.not_graded += 1;
+            return;
+        };
         self.graded += 1;
         self.seeds_lost += u64::from(verdict.seeds_lost().unsigned_abs());
         self.perfect += u64::from(verdict.seeds_lost() == 0);
         self.wins_thrown += u64::from(verdict.thrown_away() == Some(Outcome::Win));
         self.draws_thrown += u64::from(verdict.thrown_away() == Some(Outcome::Draw));
-        verdict.mistake.inspect(|&mistake| self.mistakes[mistake as usize] += 1);
+        if let Some(mistake) = verdict.mistake {
+            self.mistakes[mistake as usize] += 1;
+        }
     }
 
     pub fn seeds_lost_per_move(&self) -> Option<f64> {
@@ -48,12 +61,10 @@ impl Accuracy {
         (self.graded > 0).then(|| self.perfect as f64 / self.graded as f64)
     }
 
-    /// The mistakes that were made, the commonest first.
-    pub fn commonest_mistakes(&self) -> Vec<(Mistake, u64)> {
-        let mut made: Vec<_> =
-            Mistake::ALL.into_iter().zip(self.mistakes).filter(|made| made.1 > 0).collect();
-        made.sort_by_key(|&(_, times)| std::cmp::Reverse(times));
-        made
+    /// The mistake that was made most often, if any was made. Among equals it is the first.
+    pub fn commonest_mistake(&self) -> Option<Mistake> {
+        let most = self.mistakes.into_iter().max().filter(|&most| most > 0)?;
+        Mistake::ALL.into_iter().find(|&mistake| self.mistakes[mistake as usize] == most)
     }
 }
 
@@ -65,9 +76,8 @@ impl BotAccuracy {
 
     /// `all`, and then each phase, with its name.
     pub fn parts(&self) -> impl Iterator<Item = (&'static str, &Accuracy)> {
-        [("all", &self.all)]
-            .into_iter()
-            .chain(Phase::ALL.map(Phase::name).into_iter().zip(&self.phases))
+        let phases = Phase::ALL.map(|phase| (phase.name(), &self.phases[phase as usize]));
+        std::iter::once(("all", &self.all)).chain(phases)
     }
 }
 
@@ -92,7 +102,9 @@ impl Serialize for BotAccuracy {
     fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let mut map = serializer.serialize_map(None)?;
         map.serialize_entry("bot", &self.bot)?;
-        self.parts().try_for_each(|(name, accuracy)| map.serialize_entry(name, accuracy))?;
+        for (name, accuracy) in self.parts() {
+            map.serialize_entry(name, accuracy)?;
+        }
         map.end()
     }
 }

@@ -5,26 +5,20 @@ use std::fmt;
 use kalah::game::{Game, Move, Seat, Setup};
 use kalah::protocol::Outcome;
 
-use super::{Mistake, Solved, movers_sign};
+use super::mistakes::Mistake;
+use super::phase::Phase;
+use super::solved::{Solved, movers_sign};
 use crate::domain::text;
-
-/// A part of a game, by the seeds still in the pits: over two thirds, over one third, or fewer.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Phase {
-    Opening,
-    Middle,
-    Endgame,
-}
 
 /// A move that a bot chose.
 #[derive(Clone, Copy, Debug)]
 pub struct Grade {
-    /// Its place in the game, from 0.
-    pub at: usize,
+    /// How many moves of the game came before it.
+    pub index: usize,
     pub seat: Seat,
     pub played: Move,
     pub phase: Phase,
-    /// There is none if the position was over the budget.
+    /// There is none if the solver did not finish the position in time.
     pub verdict: Option<Verdict>,
 }
 
@@ -33,48 +27,41 @@ pub struct Grade {
 pub struct Verdict {
     pub before: i32,
     pub after: i32,
+    /// A move that keeps the value.
     pub best: Move,
     pub mistake: Option<Mistake>,
 }
 
-impl Phase {
-    pub const ALL: [Self; 3] = [Self::Opening, Self::Middle, Self::Endgame];
-
-    pub fn name(self) -> &'static str {
-        ["opening", "middle", "endgame"][self as usize]
-    }
-
-    fn of(game: &Game) -> Self {
-        let board = game.setup().board;
-        let all = 2 * u16::from(board.pits()) * u16::from(board.seeds());
-        match 3 * game.position(Seat::First).seeds_in_pits() {
-            thirds if thirds > 2 * all => Self::Opening,
-            thirds if thirds > all => Self::Middle,
-            _ => Self::Endgame,
-        }
-    }
-}
-
 impl Solved {
-    /// A grade for each move after the first `opening`.
-    pub fn grades(&self, setup: Setup, opening: usize) -> Vec<Grade> {
+    /// A grade for each move but the first `opening_length`, which no bot chose.
+    pub fn grades(&self, setup: Setup, opening_length: usize) -> Vec<Grade> {
         let mut game = Game::new(setup);
-        let grade = |(at, &played): (usize, &Move)| {
-            let (seat, phase) = (game.mover()?, Phase::of(&game));
-            let sign = movers_sign(&game);
-            let verdict =
-                self.value_after(at).zip(self.value_after(at + 1)).map(|(before, after)| {
-                    let (before, after, best) =
-                        (sign * before, sign * after, self.best[at - self.unsolved()]);
-                    let mistake = (after < before).then(|| {
-                        Mistake::of(&game.position(seat), setup.rules, played, best, phase)
-                    });
-                    Verdict { before, after, best, mistake: mistake.flatten() }
-                });
-            game.play(played).ok()?;
-            Some(Grade { at, seat, played, phase, verdict })
+        let mut grades = Vec::new();
+        for (index, &played) in self.moves.iter().enumerate() {
+            let Some(seat) = game.mover() else { break };
+            if index >= opening_length {
+                let verdict = self.verdict(&game, seat, played);
+                grades.push(Grade { index, seat, played, phase: Phase::of(&game), verdict });
+            }
+            if game.play(played).is_err() {
+                break;
+            }
+        }
+        grades
+    }
+
+    /// Judges the move that `seat` played next in `game`, if that position is solved.
+    fn verdict(&self, game: &Game, seat: Seat, played: Move) -> Option<Verdict> {
+        let index = game.moves().len();
+        let before = movers_sign(game) * self.value_after(index)?;
+        let after = movers_sign(game) * self.value_after(index + 1)?;
+        let best = self.best_move_after(index)?;
+        let mistake = if after < before {
+            Mistake::of(&game.position(seat), game.setup().rules, played, best, Phase::of(game))
+        } else {
+            None
         };
-        self.moves.iter().enumerate().filter_map(grade).skip(opening).collect()
+        Some(Verdict { before, after, best, mistake })
     }
 }
 
@@ -85,15 +72,16 @@ impl Verdict {
 
     /// The result that the mover could have had, if the move gave it up.
     pub fn thrown_away(self) -> Option<Outcome> {
-        let [before, after] = [self.before, self.after].map(Outcome::of_margin);
+        let before = Outcome::of_margin(self.before);
+        let after = Outcome::of_margin(self.after);
         (after < before).then_some(before)
     }
 }
 
 /// The last move that changed the result under perfect play.
-pub fn turning_point(grades: &[Grade]) -> Option<(Grade, Verdict)> {
-    let graded = grades.iter().filter_map(|grade| Some((*grade, grade.verdict?)));
-    graded.rev().find(|(_, verdict)| verdict.thrown_away().is_some())
+pub fn turning_point(grades: &[Grade]) -> Option<Grade> {
+    let changed_result = |grade: &&Grade| grade.verdict.and_then(Verdict::thrown_away).is_some();
+    grades.iter().rfind(changed_result).copied()
 }
 
 impl fmt::Display for Verdict {
@@ -104,12 +92,14 @@ impl fmt::Display for Verdict {
             Some(_) => " and the draw",
             None => "",
         };
-        let better = self.best.pit().map_or("The swap".to_owned(), |pit| format!("Pit {pit}"));
-        write!(
-            f,
-            "It loses {}{result}. {better} was better.",
-            text::count(self.seeds_lost(), "seed")
-        )?;
-        self.mistake.map_or(Ok(()), |mistake| write!(f, " This move {}.", mistake.description()))
+        write!(f, "It loses {}{result}.", text::count(self.seeds_lost(), "seed"))?;
+        match self.best {
+            Move::Sow(pit) => write!(f, " Pit {pit} was better.")?,
+            Move::Swap => write!(f, " The swap was better.")?,
+        }
+        if let Some(mistake) = self.mistake {
+            write!(f, " This move {}.", mistake.description())?;
+        }
+        Ok(())
     }
 }

@@ -3,11 +3,12 @@
 
 use kalah::game::{Move, Next, Position, Rules, Sowing};
 
-use super::Phase;
+use super::phase::Phase;
 
-/// A capture of this many seeds, the landing seed included, is large.
-const MANY: u16 = 4;
+/// This many seeds count as many: in a row, or in a capture with its landing seed.
+const MANY_SEEDS: u16 = 4;
 
+/// A common reason why a move loses seeds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Mistake {
     MissedFreeTurn,
@@ -26,17 +27,23 @@ impl Mistake {
         Self::GreedyCapture,
     ];
 
+    /// Its name in CSV and JSON.
     pub fn name(self) -> &'static str {
-        ["missed-free-turn", "exposed-seeds", "fed-opponent", "ran-out", "greedy-capture"]
-            [self as usize]
+        match self {
+            Self::MissedFreeTurn => "missed-free-turn",
+            Self::ExposedSeeds => "exposed-seeds",
+            Self::FedOpponent => "fed-opponent",
+            Self::RanOut => "ran-out",
+            Self::GreedyCapture => "greedy-capture",
+        }
     }
 
     /// What the move does, to follow "This move".
     pub fn description(self) -> &'static str {
         match self {
-            Self::MissedFreeTurn => "overlooks a pit that would end in the store",
-            Self::ExposedSeeds => "exposes many seeds to capture",
-            Self::FedOpponent => "feeds the opponent's row in the endgame",
+            Self::MissedFreeTurn => "misses a free turn: another pit would end in the store",
+            Self::ExposedSeeds => "lets the opponent capture many seeds",
+            Self::FedOpponent => "gives seeds to the opponent in the endgame",
             Self::RanOut => "runs out of seeds while the opponent holds many",
             Self::GreedyCapture => "captures a few seeds and gives up several free turns",
         }
@@ -50,35 +57,55 @@ impl Mistake {
         best: Move,
         phase: Phase,
     ) -> Option<Self> {
-        let sow = |choice: Move| position.sow(choice.pit()?, rules).ok();
-        let (played, best) = (sow(played)?, sow(best)?);
-        let held = |row: &[u16]| row.iter().sum::<u16>();
-        let at_home = |sowing: &Sowing| held(sowing.position.mine());
-        let theirs =
-            |sowing: &Sowing| held(sowing.position.theirs()) + sowing.position.their_store();
-        let exposed = |sowing: &Sowing| {
-            let replies =
-                sowing.position.flipped().sowings(rules).map(|reply| reply.captured).max();
-            replies.filter(|_| sowing.next == Next::Opponent).unwrap_or(0)
-        };
+        let played = position.sow(played.pit()?, rules).ok()?;
+        let best = position.sow(best.pit()?, rules).ok()?;
+
         let misses_free_turn = best.next == Next::Again && played.next != Next::Again;
-        let is_small_capture = (1..MANY).contains(&played.captured);
-        let has_another = best.position.sowings(rules).any(|next| next.next == Next::Again);
-        let runs_out = at_home(&played) <= 1 && at_home(&played) < at_home(&best);
-        let signs = [
-            (Self::GreedyCapture, misses_free_turn && is_small_capture && has_another),
-            (Self::RanOut, runs_out && held(position.theirs()) >= MANY),
-            (Self::MissedFreeTurn, misses_free_turn),
-            (Self::ExposedSeeds, exposed(&played) >= MANY && exposed(&played) > exposed(&best)),
-            (
-                Self::FedOpponent,
-                phase == Phase::Endgame
-                    && theirs(&played)
-                        > theirs(&best).max(held(position.theirs()) + position.their_store()),
-            ),
-        ];
-        signs.into_iter().find(|&(_, fits)| fits).map(|(mistake, _)| mistake)
+        let is_small_capture = (1..MANY_SEEDS).contains(&played.captured);
+        let best_has_second_free_turn =
+            best.position.sowings(rules).any(|sowing| sowing.next == Next::Again);
+        if misses_free_turn && is_small_capture && best_has_second_free_turn {
+            return Some(Self::GreedyCapture);
+        }
+
+        let seeds_left = seeds_in(played.position.mine());
+        let runs_out = seeds_left <= 1 && seeds_left < seeds_in(best.position.mine());
+        if runs_out && seeds_in(position.theirs()) >= MANY_SEEDS {
+            return Some(Self::RanOut);
+        }
+
+        if misses_free_turn {
+            return Some(Self::MissedFreeTurn);
+        }
+
+        let exposed = largest_capture_in_reply(&played, rules);
+        if exposed >= MANY_SEEDS && exposed > largest_capture_in_reply(&best, rules) {
+            return Some(Self::ExposedSeeds);
+        }
+
+        let unavoidable = opponents_seeds(&best.position).max(opponents_seeds(position));
+        if phase == Phase::Endgame && opponents_seeds(&played.position) > unavoidable {
+            return Some(Self::FedOpponent);
+        }
+        None
     }
+}
+
+fn seeds_in(row: &[u16]) -> u16 {
+    row.iter().sum()
+}
+
+/// The seeds in the opponent's row and store.
+fn opponents_seeds(position: &Position) -> u16 {
+    seeds_in(position.theirs()) + position.their_store()
+}
+
+/// The most that the opponent can capture with its next move. It is 0 unless the turn passes.
+fn largest_capture_in_reply(sowing: &Sowing, rules: Rules) -> u16 {
+    if sowing.next != Next::Opponent {
+        return 0;
+    }
+    sowing.position.flipped().sowings(rules).map(|reply| reply.captured).max().unwrap_or(0)
 }
 
 #[cfg(test)]

@@ -6,9 +6,10 @@
 mod accuracy;
 mod grades;
 mod mistakes;
+mod phase;
 mod solved;
 
-pub use accuracy::{Accuracy, BotAccuracy};
-pub use grades::{Grade, Phase, Verdict, turning_point};
+pub use accuracy::BotAccuracy;
+pub use grades::{Grade, Verdict, turning_point};
 pub use mistakes::Mistake;
-pub use solved::{Analysis, Solved, movers_sign};
+pub use solved::{Analysis, Solved, is_possible_value, movers_sign};

@@ -1,218 +1,150 @@
-//! The Bradley-Terry fit with a first-seat term, in units of log odds, and its variances.
+//! The Bradley-Terry fit with a first-seat term, in units of log odds, by Newton's method.
 //!
-//! The penalty is Firth's ("Bias reduction of maximum likelihood estimates", 1993). The variance
-//! is the cluster sandwich of Liang and Zeger (1986), plus a floor that counts the penalty's
-//! virtual games as evidence. The parameters are the ratings, and then the seat term.
+//! The parameters are the bots' ratings, and then the seat term. The penalty is Firth's ("Bias
+//! reduction of maximum likelihood estimates", 1993): each matchup gets as many virtual drawn games
+//! as its leverage.
 
-use nalgebra::{DMatrix, DVector};
-
-use super::Prior;
-use super::bounds::Contacts;
-use super::cells::{Evidence, Matchup};
+use super::groups::Groups;
+use super::matrix::{Matrix, Term};
+use super::observations::{Matchup, Observations};
 
 const MAX_STEPS: usize = 200;
+/// The most that one step may change a parameter.
 const LONGEST_STEP: f64 = 3.0;
+/// The fit is done when a step changes no parameter by this much.
 const TOLERANCE: f64 = 1e-6;
 
-pub(super) struct Fit<'a> {
-    evidence: &'a Evidence,
-    contacts: &'a Contacts,
-    /// Ratings average 0 within each group.
-    pub values: DVector<f64>,
-    /// Each matchup's expected score for the first seat, and its leverage.
-    expected: Vec<f64>,
-    leverage: Vec<f64>,
-    inverse_hessian: DMatrix<f64>,
+/// What is assumed about the ratings before any game.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Prior {
+    /// Firth's penalty, which keeps every rating finite.
+    Firth,
+    /// Plain maximum likelihood, which has a solution only if the games bound every parameter.
+    None,
 }
 
-/// The covariance of the parameters, in the two parts that an interval weighs differently.
-pub(super) struct Covariance {
-    clustered: DMatrix<f64>,
-    floor: DMatrix<f64>,
-    /// How many clusters bear on each parameter.
-    pub clusters: Vec<usize>,
+/// The fitted parameters, with what their covariance is computed from.
+pub struct Fit<'a> {
+    pub observations: &'a Observations,
+    groups: &'a Groups,
+    /// Ratings average 0 within each group.
+    pub parameters: Vec<f64>,
+    /// For each matchup, the first seat's expected score.
+    pub expected_scores: Vec<f64>,
+    /// For each matchup, its diagonal entry of the hat matrix.
+    pub leverages: Vec<f64>,
+    pub inverse_hessian: Matrix,
 }
 
 impl<'a> Fit<'a> {
-    pub fn new(evidence: &'a Evidence, contacts: &'a Contacts, prior: Prior) -> Self {
-        let values = DVector::zeros(contacts.group.len() + 1);
+    pub fn new(observations: &'a Observations, groups: &'a Groups, prior: Prior) -> Self {
         let mut fit = Self {
-            evidence,
-            contacts,
-            values,
-            expected: vec![],
-            leverage: vec![],
-            inverse_hessian: DMatrix::zeros(0, 0),
+            observations,
+            groups,
+            parameters: vec![0.0; groups.of_bot.len() + 1],
+            expected_scores: Vec::new(),
+            leverages: Vec::new(),
+            inverse_hessian: Matrix::zeros(0, 0),
         };
         for _ in 0..MAX_STEPS {
             let step = fit.newton_step(prior);
-            fit.values += &step * (LONGEST_STEP / step.amax()).min(1.0);
-            if step.amax() < TOLERANCE {
+            let length = step.iter().map(|change| change.abs()).fold(0.0, f64::max);
+            let damping = (LONGEST_STEP / length).min(1.0);
+            for (parameter, change) in fit.parameters.iter_mut().zip(step) {
+                *parameter += change * damping;
+            }
+            if length < TOLERANCE {
                 break;
             }
         }
         fit
     }
 
-    /// The matchup's row of the design: which parameters it involves, and with what sign.
-    fn terms(&self, matchup: &Matchup) -> [(usize, f64); 3] {
-        let seat = if matchup.seated && self.contacts.seat_is_known { 1.0 } else { 0.0 };
-        [(matchup.first, 1.0), (matchup.second, -1.0), (self.values.len() - 1, seat)]
+    /// The matchup's row of the design matrix: which parameters it involves, and with what sign.
+    pub fn design_row(&self, matchup: &Matchup) -> [Term; 3] {
+        let has_seat_term = matchup.seat_matters && self.groups.seat_is_known;
+        [
+            Term { index: matchup.first, factor: 1.0 },
+            Term { index: matchup.second, factor: -1.0 },
+            Term { index: self.seat_index(), factor: f64::from(has_seat_term) },
+        ]
     }
 
-    fn newton_step(&mut self, prior: Prior) -> DVector<f64> {
-        let matchups = &self.evidence.matchups;
-        let log_odds = |matchup| {
-            self.terms(matchup).iter().map(|&(at, sign)| sign * self.values[at]).sum::<f64>()
-        };
-        self.expected =
-            matchups.iter().map(|matchup| 1.0 / (1.0 + (-log_odds(matchup)).exp())).collect();
-        let spread: Vec<f64> = self.expected.iter().map(|p| p * (1.0 - p)).collect();
-
-        let inverse_information =
-            self.invert(self.sum_of_squares(|m| matchups[m].weight * spread[m]));
-        let leverage = |(m, matchup): (usize, &Matchup)| {
-            matchup.weight * spread[m] * quadratic(&inverse_information, &self.terms(matchup))
-        };
-        self.leverage = matchups.iter().enumerate().map(leverage).collect();
-        let virtual_games = |m: usize| if prior == Prior::Firth { self.leverage[m] } else { 0.0 };
-
-        let mut gradient = DVector::zeros(self.values.len());
-        for (m, (matchup, p)) in matchups.iter().zip(&self.expected).enumerate() {
-            let surprise = matchup.points - matchup.weight * p + virtual_games(m) * (0.5 - p);
-            self.terms(matchup).iter().for_each(|&(at, sign)| gradient[at] += sign * surprise);
-        }
-        self.inverse_hessian = self
-            .invert(self.sum_of_squares(|m| (matchups[m].weight + virtual_games(m)) * spread[m]));
-        &self.inverse_hessian * gradient
-    }
-
-    /// The sum over matchups of `weight * x * x'`, where `x` is the matchup's row of the design.
-    fn sum_of_squares(&self, weight: impl Fn(usize) -> f64) -> DMatrix<f64> {
-        let mut sum = DMatrix::zeros(self.values.len(), self.values.len());
-        for (m, matchup) in self.evidence.matchups.iter().enumerate() {
-            add_square(&mut sum, &self.terms(matchup), weight(m));
+    /// `X' W X`, where `X` is the design matrix and `weight` gives `W` for a matchup's index.
+    pub fn weighted_gram_matrix(&self, weight: impl Fn(usize) -> f64) -> Matrix {
+        let mut sum = Matrix::zeros(self.parameters.len(), self.parameters.len());
+        for (index, matchup) in self.observations.matchups.iter().enumerate() {
+            sum.add_outer_product(weight(index), &self.design_row(matchup));
         }
         sum
     }
 
+    fn seat_index(&self) -> usize {
+        self.parameters.len() - 1
+    }
+
+    /// Brings the other fields up to date with the parameters, and returns the change to make.
+    fn newton_step(&mut self, prior: Prior) -> Vec<f64> {
+        let matchups = &self.observations.matchups;
+        self.expected_scores = matchups.iter().map(|matchup| self.predict(matchup)).collect();
+        self.leverages = self.compute_leverages();
+        let virtual_games = |index: usize| match prior {
+            Prior::Firth => self.leverages[index],
+            Prior::None => 0.0,
+        };
+
+        let mut gradient = vec![0.0; self.parameters.len()];
+        for (index, matchup) in matchups.iter().enumerate() {
+            let expected = self.expected_scores[index];
+            let residual = matchup.points - matchup.weight * expected
+                + virtual_games(index) * (0.5 - expected);
+            for term in self.design_row(matchup) {
+                gradient[term.index] += term.factor * residual;
+            }
+        }
+        let hessian = self.weighted_gram_matrix(|index| {
+            (matchups[index].weight + virtual_games(index)) * self.variance(index)
+        });
+        self.inverse_hessian = self.invert(hessian);
+        self.inverse_hessian.times_vector(gradient)
+    }
+
+    /// The first seat's expected score under the present parameters.
+    fn predict(&self, matchup: &Matchup) -> f64 {
+        let terms = self.design_row(matchup).map(|term| term.factor * self.parameters[term.index]);
+        let log_odds: f64 = terms.iter().sum();
+        1.0 / (1.0 + (-log_odds).exp())
+    }
+
+    /// The model's variance for one game of the matchup with this index.
+    fn variance(&self, index: usize) -> f64 {
+        self.expected_scores[index] * (1.0 - self.expected_scores[index])
+    }
+
+    fn compute_leverages(&self) -> Vec<f64> {
+        let matchups = &self.observations.matchups;
+        let information = |index: usize| matchups[index].weight * self.variance(index);
+        let inverse = self.invert(self.weighted_gram_matrix(information));
+        let leverage = |index: usize| {
+            information(index) * inverse.quadratic_form(&self.design_row(&matchups[index]))
+        };
+        (0..matchups.len()).map(leverage).collect()
+    }
+
     /// Inverts a matrix that is singular along "add the same to all of a group's ratings", and in
     /// any parameter that no game involves. Filling those directions in changes no contrast.
-    fn invert(&self, mut matrix: DMatrix<f64>) -> DMatrix<f64> {
-        let (group, seat) = (&self.contacts.group, self.values.len() - 1);
-        for (a, b) in (0..seat).flat_map(|b| (0..seat).map(move |a| (a, b))) {
-            if a == b || group[a].is_some() && group[a] == group[b] {
-                matrix[(a, b)] += 1.0;
-            }
-        }
-        if !self.contacts.seat_is_known {
-            matrix[(seat, seat)] = 1.0;
-        }
-        invert_positive_definite(matrix)
-    }
-
-    pub fn covariance(&self) -> Covariance {
-        let size = self.values.len();
-        let (mut scatter, mut clusters) = (DMatrix::zeros(size, size), vec![0; size]);
-        let (mut sums, mut wide) = (vec![None; size], Vec::new());
-        let mut involved = Vec::new();
-        for cluster in self.evidence.shares.chunk_by(|a, b| a.cluster == b.cluster) {
-            for share in cluster {
-                let m = share.matchup as usize;
-                let surprise = share.weight * (f64::from(share.points) - self.expected[m]);
-                for (at, sign) in
-                    self.terms(&self.evidence.matchups[m]).into_iter().filter(|term| term.1 != 0.0)
-                {
-                    involved.extend(sums[at].is_none().then_some((at, 0.0)));
-                    *sums[at].get_or_insert(0.0) += sign * surprise;
+    fn invert(&self, mut matrix: Matrix) -> Matrix {
+        let groups = &self.groups.of_bot;
+        for (column, column_group) in groups.iter().enumerate() {
+            for (row, row_group) in groups.iter().enumerate() {
+                if row == column || row_group.is_some() && row_group == column_group {
+                    matrix[(row, column)] += 1.0;
                 }
             }
-            // A cluster with many bots is cheaper as a column of one matrix product.
-            let is_wide = involved.len() > 8 + size / 16;
-            wide.extend(
-                sums.iter().take(if is_wide { size } else { 0 }).map(|sum| sum.unwrap_or(0.0)),
-            );
-            for (at, sum) in &mut involved {
-                *sum = sums[*at].take().unwrap_or(0.0);
-                clusters[*at] += 1;
-            }
-            if !is_wide {
-                add_square(&mut scatter, &involved, 1.0);
-            } else if wide.len() >= 256 * size {
-                add_squares(&mut scatter, std::mem::take(&mut wide));
-            }
-            involved.clear();
         }
-        add_squares(&mut scatter, wide);
-        let floor = self.sum_of_squares(|m| {
-            self.leverage[m] * (self.expected[m].powi(2) + (1.0 - self.expected[m]).powi(2)) / 2.0
-        });
-        let sandwich =
-            |filling: DMatrix<f64>| &self.inverse_hessian * filling * &self.inverse_hessian;
-        Covariance { clustered: sandwich(scatter), floor: sandwich(floor), clusters }
-    }
-}
-
-impl Covariance {
-    /// The standard error of a weighted sum of parameters, judged from `clusters` clusters.
-    pub fn standard_error(&self, contrast: &[(usize, f64)], clusters: usize) -> f64 {
-        let correction = clusters as f64 / (clusters as f64 - 1.0);
-        (correction * quadratic(&self.clustered, contrast) + quadratic(&self.floor, contrast))
-            .max(0.0)
-            .sqrt()
-    }
-
-    /// Makes the ratings of `bots` relative to their own mean. Only contrasts among them stay valid.
-    pub fn centre_on(&mut self, bots: &[usize]) {
-        for matrix in [&mut self.clustered, &mut self.floor] {
-            let mean =
-                |values: &mut dyn Iterator<Item = f64>| values.sum::<f64>() / bots.len() as f64;
-            let rows: Vec<f64> =
-                bots.iter().map(|&a| mean(&mut bots.iter().map(|&b| matrix[(b, a)]))).collect();
-            let whole = mean(&mut rows.iter().copied());
-            for (&b, mean_b) in bots.iter().zip(&rows) {
-                bots.iter()
-                    .zip(&rows)
-                    .for_each(|(&a, mean_a)| matrix[(a, b)] += whole - mean_a - mean_b);
-            }
+        if !self.groups.seat_is_known {
+            matrix[(self.seat_index(), self.seat_index())] = 1.0;
         }
+        matrix.inverse()
     }
-}
-
-fn quadratic(matrix: &DMatrix<f64>, terms: &[(usize, f64)]) -> f64 {
-    terms
-        .iter()
-        .map(|&(a, x)| x * terms.iter().map(|&(b, y)| y * matrix[(b, a)]).sum::<f64>())
-        .sum()
-}
-
-fn add_square(matrix: &mut DMatrix<f64>, terms: &[(usize, f64)], weight: f64) {
-    for &(a, x) in terms {
-        terms.iter().for_each(|&(b, y)| matrix[(b, a)] += weight * x * y);
-    }
-}
-
-fn add_squares(matrix: &mut DMatrix<f64>, columns: Vec<f64>) {
-    let columns = DMatrix::from_vec(matrix.nrows(), columns.len() / matrix.nrows(), columns);
-    matrix.gemm(1.0, &columns, &columns.transpose(), 1.0);
-}
-
-/// Inverts by halves, through the Schur complement. That puts the work into matrix products,
-/// which nalgebra does many times faster than its own inverse.
-fn invert_positive_definite(mut matrix: DMatrix<f64>) -> DMatrix<f64> {
-    let (size, half) = (matrix.nrows(), matrix.nrows() / 2);
-    if size == 1 {
-        return matrix.map(|pivot| 1.0 / pivot.max(1e-12));
-    }
-    let corner = invert_positive_definite(matrix.view_range(..half, ..half).into());
-    let across = &corner * matrix.view_range(..half, half..);
-    let rest = invert_positive_definite(
-        matrix.view_range(half.., half..) - matrix.view_range(half.., ..half) * &across,
-    );
-    let side = -(&across * &rest);
-    matrix.view_range_mut(..half, ..half).copy_from(&(corner - &side * across.transpose()));
-    matrix.view_range_mut(half.., ..half).tr_copy_from(&side);
-    matrix.view_range_mut(..half, half..).copy_from(&side);
-    matrix.view_range_mut(half.., half..).copy_from(&rest);
-    matrix
 }

@@ -1,9 +1,9 @@
 //! A mean and its interval, from samples of which some may repeat others.
 
-use statrs::distribution::{Beta, ContinuousCDF};
+use super::distributions::{lowest_share, t_quantile};
+use super::estimate::Estimate;
 
-use super::{Estimate, student};
-
+/// A running mean and variance.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Mean {
     count: f64,
@@ -18,38 +18,37 @@ impl Mean {
         self.sum_of_squares += sample * sample;
     }
 
+    /// The mean, if there is a sample.
     pub fn value(self) -> Option<f64> {
         (self.count > 0.0).then(|| self.sum / self.count)
     }
 
-    /// With the number of samples as its divisor.
-    pub(super) fn variance(self) -> f64 {
-        let variance =
-            self.value().map_or(0.0, |mean| self.sum_of_squares / self.count - mean * mean);
-        if variance < 1e-12 { 0.0 } else { variance }
-    }
-
-    /// Student's interval, as if there were `distinct` samples. Equal samples give none.
+    /// The mean with Student's t interval, as if there were `distinct` samples. Samples that are
+    /// all equal give no interval.
     pub fn estimate(self, distinct: usize) -> Option<Estimate> {
-        let quantile = student(distinct).filter(|_| self.variance() > 0.0);
-        let margin =
-            quantile.map(|quantile| quantile * (self.variance() / (distinct as f64 - 1.0)).sqrt());
-        Some(Estimate::around(self.value()?, margin))
+        const ROUNDING_ERROR: f64 = 1e-12;
+        let mean = self.value()?;
+        let variance = self.sum_of_squares / self.count - mean * mean;
+        if variance < ROUNDING_ERROR {
+            return Some(Estimate::around(mean, None));
+        }
+        let standard_error = (variance / (distinct as f64 - 1.0)).sqrt();
+        Some(Estimate::around(mean, t_quantile(distinct).map(|quantile| quantile * standard_error)))
     }
 
-    /// For samples from 0 to 1, Clopper and Pearson's interval, as if there were `distinct`
-    /// samples. It is exact for samples of 0 or 1, errs on the wide side for others, and still
-    /// has a width when all samples are equal.
+    /// For samples from 0 to 1, the mean with Clopper and Pearson's interval, as if there were
+    /// `distinct` samples. It is exact for samples of 0 or 1, too wide for others, and still has a
+    /// width when all samples are equal.
     pub fn share(self, distinct: usize) -> Option<Estimate> {
-        let (value, trials) = (self.value()?, distinct as f64);
-        let least = |hits: f64| {
-            Beta::new(hits, trials - hits + 1.0).map_or(0.0, |beta| beta.inverse_cdf(0.025))
-        };
-        let (low, high) = (least(value * trials), 1.0 - least((1.0 - value) * trials));
+        let value = self.value()?;
+        if distinct < 2 {
+            return Some(Estimate::around(value, None));
+        }
+        let trials = distinct as f64;
         Some(Estimate {
             value,
-            low: (distinct > 1).then_some(low),
-            high: (distinct > 1).then_some(high),
+            low: Some(lowest_share(value * trials, trials)),
+            high: Some(1.0 - lowest_share((1.0 - value) * trials, trials)),
         })
     }
 }
@@ -57,7 +56,9 @@ impl Mean {
 impl FromIterator<f64> for Mean {
     fn from_iter<I: IntoIterator<Item = f64>>(samples: I) -> Self {
         let mut mean = Self::default();
-        samples.into_iter().for_each(|sample| mean.add(sample));
+        for sample in samples {
+            mean.add(sample);
+        }
         mean
     }
 }

@@ -4,71 +4,60 @@ use std::cell::RefCell;
 
 use rustc_hash::FxHashMap;
 
-use super::bounds::{Bounds, Contacts};
-use super::cells::{Clusters, Evidence};
-use super::fit::{Covariance, Fit};
-use super::{ELO, Estimate, GameList, student};
+use super::bounds::Bounds;
+use super::covariance::Covariance;
+use super::distributions::t_quantile;
+use super::elo::ELO_PER_LOG_ODDS;
+use super::estimate::Estimate;
+use super::fit::{Fit, Prior};
+use super::game_list::GameList;
+use super::groups::Groups;
+use super::matrix::Term;
+use super::observations::{Clusters, Observations};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Prior {
-    /// Firth's penalty, which keeps every figure finite.
-    Firth,
-    /// Plain maximum likelihood, which exists only if [`Ratings::all_bounded`].
-    None,
-}
-
+/// The fit of a list of games. Bots are known by their numbers in that list.
 pub struct Ratings {
     pub distinct_games: u64,
     pub clusters: Clusters,
-    contacts: Contacts,
+    groups: Groups,
     bounds: Bounds,
     /// In Elo: each bot's rating, and then the seat term.
-    values: Vec<f64>,
+    parameters: Vec<f64>,
     covariance: Covariance,
-    /// Student's t for each number of clusters met so far. It is slow to compute.
+    /// [`t_quantile`] for each number of clusters met so far. It is slow to compute.
     quantiles: RefCell<FxHashMap<usize, Option<f64>>>,
 }
 
 impl Ratings {
+    /// Fits the ratings. With [`Prior::None`] they mean something only if [`Self::all_bounded`].
     pub fn fit(list: &GameList, prior: Prior) -> Self {
-        let evidence = Evidence::of(list);
-        let contacts = Contacts::of(list.bots, &evidence.matchups);
-        let bounds = Bounds::of(list.bots, &evidence.matchups, contacts.seat_is_known);
-        let fit = Fit::new(&evidence, &contacts, prior);
-        let (values, covariance) =
-            (fit.values.iter().map(|value| ELO * value).collect(), fit.covariance());
-        let Evidence { distinct_games, clusters, .. } = evidence;
+        let observations = Observations::new(list);
+        let groups = Groups::find(list.bots, &observations.matchups);
+        let fit = Fit::new(&observations, &groups, prior);
         Self {
-            distinct_games,
-            clusters,
-            contacts,
-            bounds,
-            values,
-            covariance,
+            distinct_games: observations.distinct_games,
+            clusters: observations.clusters,
+            bounds: Bounds::find(list.bots, &observations.matchups, groups.seat_is_known),
+            parameters: fit.parameters.iter().map(|value| ELO_PER_LOG_ODDS * value).collect(),
+            covariance: Covariance::new(&fit),
+            groups,
             quantiles: RefCell::default(),
         }
     }
 
-    /// The ratings alone, which is much less work. A bot with no result has none.
+    /// The ratings without intervals, which is much less work. A bot with no result has none.
     pub fn values_only(list: &GameList) -> Vec<Option<f64>> {
-        let evidence = Evidence::of(list);
-        let contacts = Contacts::of(list.bots, &evidence.matchups);
-        let fit = Fit::new(&evidence, &contacts, Prior::Firth);
-        contacts
-            .group
-            .iter()
-            .zip(&fit.values)
-            .map(|(group, value)| group.map(|_| ELO * value))
-            .collect()
+        let observations = Observations::new(list);
+        let groups = Groups::find(list.bots, &observations.matchups);
+        let fit = Fit::new(&observations, &groups, Prior::Firth);
+        let rating =
+            |bot: usize| groups.of_bot[bot].map(|_| ELO_PER_LOG_ODDS * fit.parameters[bot]);
+        (0..list.bots).map(rating).collect()
     }
 
     /// A label shared by the bots that have met, directly or not. A bot with no result has none.
     pub fn group(&self, bot: usize) -> Option<usize> {
-        self.contacts.group[bot]
-    }
-
-    fn group_of(&self, bot: usize) -> impl Iterator<Item = usize> + Clone {
-        (0..self.seat()).filter(move |&other| self.group(other) == self.group(bot))
+        self.groups.of_bot[bot]
     }
 
     /// Whether the games bound the gap between two bots from both sides.
@@ -78,69 +67,74 @@ impl Ratings {
 
     /// Whether the games bound every rating and the seat term.
     pub fn all_bounded(&self) -> bool {
-        let seat =
-            !self.seat_is_known() || self.bounds.seat_has_floor && self.bounds.seat_has_ceiling;
-        seat && (0..self.seat())
-            .all(|bot| self.group(bot).is_none_or(|root| self.share_a_tier(bot, root)))
+        let seat_is_bounded = self.bounds.seat_has_lower_bound && self.bounds.seat_has_upper_bound;
+        if self.seat_is_known() && !seat_is_bounded {
+            return false;
+        }
+        (0..self.bots()).all(|bot| self.group(bot).is_none_or(|root| self.share_a_tier(bot, root)))
     }
 
     /// Whether the seat's effect can be told from the bots' strengths.
     pub fn seat_is_known(&self) -> bool {
-        self.contacts.seat_is_known
+        self.groups.seat_is_known
     }
 
     /// A bot's rating, relative to the mean of its group.
     pub fn rating(&self, bot: usize) -> Estimate {
-        let has_floor = self.group_of(bot).all(|other| self.bounds.limits_lead(other, bot));
-        let has_ceiling = self.group_of(bot).all(|other| self.bounds.limits_lead(bot, other));
-        let has_rivals = self.group_of(bot).count() > 1;
-        self.estimate(&[(bot, 1.0)], has_floor && has_rivals, has_ceiling && has_rivals)
+        let group = || (0..self.bots()).filter(|&other| self.group(other) == self.group(bot));
+        let has_opponents = group().count() > 1;
+        let has_low = has_opponents && group().all(|other| self.bounds.limits_lead(other, bot));
+        let has_high = has_opponents && group().all(|other| self.bounds.limits_lead(bot, other));
+        self.estimate(&[Term { index: bot, factor: 1.0 }], has_low, has_high)
     }
 
     /// How far `a` is above `b`, a different bot of the same group.
     pub fn gap(&self, a: usize, b: usize) -> Estimate {
-        self.estimate(
-            &[(a, 1.0), (b, -1.0)],
-            self.bounds.limits_lead(b, a),
-            self.bounds.limits_lead(a, b),
-        )
+        let contrast = [Term { index: a, factor: 1.0 }, Term { index: b, factor: -1.0 }];
+        self.estimate(&contrast, self.bounds.limits_lead(b, a), self.bounds.limits_lead(a, b))
     }
 
     /// What the first seat is worth.
     pub fn first_seat(&self) -> Estimate {
-        self.estimate(
-            &[(self.seat(), 1.0)],
-            self.bounds.seat_has_floor,
-            self.bounds.seat_has_ceiling,
-        )
+        let contrast = [Term { index: self.bots(), factor: 1.0 }];
+        self.estimate(&contrast, self.bounds.seat_has_lower_bound, self.bounds.seat_has_upper_bound)
     }
 
-    /// For each tier, the half-width of each bot's interval relative to the mean of that tier.
-    pub fn margins_within(mut self, tiers: &[Vec<usize>]) -> Vec<Option<f64>> {
-        let mut margins = vec![None; self.seat()];
+    /// For each bot, the half-width of its interval relative to the mean of its tier. A bot that is
+    /// alone in its tier has none. This changes the covariance, and so uses the ratings up.
+    pub fn half_widths_within(mut self, tiers: &[Vec<usize>]) -> Vec<Option<f64>> {
+        let mut half_widths = vec![None; self.bots()];
         for tier in tiers.iter().filter(|tier| tier.len() > 1) {
             self.covariance.centre_on(tier);
-            tier.iter().for_each(|&bot| margins[bot] = self.margin(&[(bot, 1.0)]));
+            for &bot in tier {
+                half_widths[bot] = self.half_width(&[Term { index: bot, factor: 1.0 }]);
+            }
         }
-        margins
+        half_widths
     }
 
-    fn seat(&self) -> usize {
-        self.values.len() - 1
+    /// The number of bots, which is also the index of the seat term.
+    fn bots(&self) -> usize {
+        self.groups.of_bot.len()
     }
 
-    fn estimate(&self, contrast: &[(usize, f64)], has_floor: bool, has_ceiling: bool) -> Estimate {
-        let value = contrast.iter().map(|&(at, sign)| sign * self.values[at]).sum();
-        let Estimate { low, high, .. } = Estimate::around(value, self.margin(contrast));
-        Estimate { value, low: low.filter(|_| has_floor), high: high.filter(|_| has_ceiling) }
+    /// A weighted sum of parameters, with those ends of its interval that the games bound.
+    fn estimate(&self, contrast: &[Term], has_low: bool, has_high: bool) -> Estimate {
+        let value = contrast.iter().map(|term| term.factor * self.parameters[term.index]).sum();
+        let Estimate { low, high, .. } = Estimate::around(value, self.half_width(contrast));
+        Estimate { value, low: low.filter(|_| has_low), high: high.filter(|_| has_high) }
     }
 
-    /// The half-width of a 95% interval. A contrast is as well known as its least-seen parameter.
-    fn margin(&self, contrast: &[(usize, f64)]) -> Option<f64> {
-        let clusters = contrast.iter().map(|&(at, _)| self.covariance.clusters[at]).min()?;
-        let quantile =
-            (*self.quantiles.borrow_mut().entry(clusters).or_insert_with(|| student(clusters)))?;
-        (self.clusters != Clusters::None)
-            .then(|| ELO * quantile * self.covariance.standard_error(contrast, clusters))
+    /// The half-width of a 95% interval. The parameter that is in the fewest clusters decides the
+    /// degrees of freedom.
+    fn half_width(&self, contrast: &[Term]) -> Option<f64> {
+        if self.clusters == Clusters::None {
+            return None;
+        }
+        let counts = &self.covariance.cluster_counts;
+        let clusters = contrast.iter().map(|term| counts[term.index]).min()?;
+        let mut quantiles = self.quantiles.borrow_mut();
+        let quantile = *quantiles.entry(clusters).or_insert_with(|| t_quantile(clusters));
+        Some(ELO_PER_LOG_ODDS * quantile? * self.covariance.standard_error(contrast, clusters))
     }
 }

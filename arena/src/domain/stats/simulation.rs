@@ -8,6 +8,7 @@ use kalah::protocol::Outcome;
 use rand::rngs::ChaCha8Rng;
 use rand::{RngExt, SeedableRng};
 
+use super::elo::{ELO_PER_LOG_ODDS, expected_score};
 use super::*;
 
 /// Six bots that meet from both seats on every opening. All figures are in Elo.
@@ -15,9 +16,10 @@ struct Setting {
     name: &'static str,
     ratings: [f64; 6],
     openings: u32,
-    /// The deviation of an opening's bias towards a seat, and of a bot's liking for an opening.
+    /// The standard deviation of an opening's bias towards a seat.
     bias: f64,
-    liking: f64,
+    /// The standard deviation of a bot's strength from one opening to another.
+    variation: f64,
     /// How often each game is repeated, move for move.
     repeats: usize,
 }
@@ -26,13 +28,20 @@ const SEAT: f64 = 50.0;
 const EVEN: [f64; 6] = [0.0, 60.0, 120.0, 180.0, 240.0, 300.0];
 const LOPSIDED: [f64; 6] = [0.0, 100.0, 500.0, 700.0, 1500.0, 1800.0];
 const SETTINGS: [Setting; 5] = [
-    Setting { name: "balanced", ratings: EVEN, openings: 50, bias: 0.0, liking: 0.0, repeats: 1 },
+    Setting {
+        name: "balanced",
+        ratings: EVEN,
+        openings: 50,
+        bias: 0.0,
+        variation: 0.0,
+        repeats: 1,
+    },
     Setting {
         name: "lopsided",
         ratings: LOPSIDED,
         openings: 20,
         bias: 150.0,
-        liking: 0.0,
+        variation: 0.0,
         repeats: 1,
     },
     Setting {
@@ -40,7 +49,7 @@ const SETTINGS: [Setting; 5] = [
         ratings: EVEN,
         openings: 50,
         bias: 500.0,
-        liking: 0.0,
+        variation: 0.0,
         repeats: 1,
     },
     Setting {
@@ -48,7 +57,7 @@ const SETTINGS: [Setting; 5] = [
         ratings: EVEN,
         openings: 50,
         bias: 500.0,
-        liking: 200.0,
+        variation: 200.0,
         repeats: 1,
     },
     Setting {
@@ -56,7 +65,7 @@ const SETTINGS: [Setting; 5] = [
         ratings: EVEN,
         openings: 10,
         bias: 300.0,
-        liking: 100.0,
+        variation: 100.0,
         repeats: 20,
     },
 ];
@@ -75,12 +84,11 @@ fn tournament(setting: &Setting, openings: u32, repeats: usize, rng: &mut ChaCha
     let mut entries = Vec::new();
     for opening in 0..openings {
         let seat = SEAT + setting.bias * normal(rng);
-        let strengths = setting.ratings.map(|rating| rating + setting.liking * normal(rng));
+        let strengths = setting.ratings.map(|rating| rating + setting.variation * normal(rng));
         for (first, second) in
             (0..6).flat_map(|a| (0..6).map(move |b| (a, b))).filter(|(a, b)| a != b)
         {
-            let expected =
-                1.0 / (1.0 + ((strengths[second] - strengths[first] - seat) / ELO).exp());
+            let expected = expected_score(strengths[first] - strengths[second] + seat);
             let draws = 0.4 * expected * (1.0 - expected);
             let outcome = match rng.random::<f64>() {
                 luck if luck < draws => Outcome::Draw,
@@ -88,8 +96,14 @@ fn tournament(setting: &Setting, openings: u32, repeats: usize, rng: &mut ChaCha
                 _ => Outcome::Loss,
             };
             let bots = BySeat { first: first as u16, second: second as u16 };
-            let entry =
-                Entry { bots, opening, pair: 0, line: 0, outcome: Some(outcome), forfeit: false };
+            let entry = Entry {
+                bots,
+                opening,
+                pair: 0,
+                moves_digest: 0,
+                outcome: Some(outcome),
+                forfeit: false,
+            };
             entries.extend(std::iter::repeat_n(entry, repeats));
         }
     }
@@ -102,7 +116,7 @@ struct Coverage(Mean);
 
 impl Coverage {
     fn check(&mut self, estimate: Estimate, truth: f64) {
-        if estimate.low.or(estimate.high).is_some() {
+        if estimate.has_bound() {
             let holds = estimate.low.is_none_or(|low| low <= truth)
                 && estimate.high.is_none_or(|high| truth <= high);
             self.0.add(f64::from(holds));
@@ -121,16 +135,20 @@ fn intervals_hold_the_truth_about_95_times_in_100() {
         // The truth is what the model would fit to endlessly many openings.
         let truth =
             Ratings::fit(&tournament(setting, 25 * trials() as u32, 1, &mut rng), Prior::None);
-        let (mut ratings, mut seat) = (Coverage::default(), Coverage::default());
+        let mut ratings = Coverage::default();
+        let mut seat = Coverage::default();
         for _ in 0..trials() {
             let fit = Ratings::fit(
                 &tournament(setting, setting.openings, setting.repeats, &mut rng),
                 Prior::Firth,
             );
-            (0..6).for_each(|bot| ratings.check(fit.rating(bot), truth.rating(bot).value));
+            for bot in 0..6 {
+                ratings.check(fit.rating(bot), truth.rating(bot).value);
+            }
             seat.check(fit.first_seat(), truth.first_seat().value);
         }
-        let (ratings, seat) = (ratings.percent(), seat.percent());
+        let ratings = ratings.percent();
+        let seat = seat.percent();
         println!("{:16} ratings {ratings:.1}%, first seat {seat:.1}%", setting.name);
         assert!(
             (93.0..=98.0).contains(&ratings) && (93.0..=98.0).contains(&seat),
@@ -144,9 +162,9 @@ fn intervals_hold_the_truth_about_95_times_in_100() {
 fn pair_chances(split: f64, elo: f64, model: Model) -> [f64; 5] {
     let decisive = 1.0 - split;
     let lead = match model {
-        Model::Logistic => 1.0 / (1.0 + (-elo / ELO).exp()) - 0.5,
+        Model::Logistic => expected_score(elo) - 0.5,
         Model::Normalized => {
-            let ratio = std::f64::consts::SQRT_2 * elo / (2.0 * ELO);
+            let ratio = std::f64::consts::SQRT_2 * elo / (2.0 * ELO_PER_LOG_ODDS);
             ratio * (0.2125 * decisive / (1.0 + ratio * ratio)).sqrt()
         }
     };
@@ -173,8 +191,8 @@ fn the_sequential_test_errs_about_5_times_in_100() {
             };
             100.0 * (0..trials).filter(errs).count() as f64 / trials as f64
         };
-        let (false_pass, false_fail) =
-            (error_rate(0.0, Hypothesis::H1), error_rate(elo1, Hypothesis::H0));
+        let false_pass = error_rate(0.0, Hypothesis::H1);
+        let false_fail = error_rate(elo1, Hypothesis::H0);
         println!(
             "{model:?}, {split} split: false pass {false_pass:.1}%, false fail {false_fail:.1}%"
         );

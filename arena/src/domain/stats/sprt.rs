@@ -5,16 +5,17 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::pairs::{SCORES, moments};
-use super::{ELO, PairCounts};
+use super::elo::{ELO_PER_LOG_ODDS, expected_score};
+use super::pairs::{Moments, PairCounts, SCORES};
 
 /// The question: is the first bot's lead `elo0`, or `elo1`?
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Sprt {
     pub elo0: f64,
     pub elo1: f64,
-    /// The chance of accepting `elo1` when `elo0` is true, and the other way round.
+    /// The chance of accepting `elo1` when `elo0` is true.
     pub alpha: f64,
+    /// The chance of accepting `elo0` when `elo1` is true.
     pub beta: f64,
     pub model: Model,
 }
@@ -29,6 +30,7 @@ pub enum Model {
     Normalized,
 }
 
+/// H0 says that the lead is `elo0`, and H1 that it is `elo1`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 pub enum Hypothesis {
     H0,
@@ -36,77 +38,101 @@ pub enum Hypothesis {
 }
 
 impl Sprt {
+    /// Says what is wrong with these settings, if anything is.
     pub fn check(self) -> Result<(), String> {
         let Self { elo0, elo1, alpha, beta, .. } = self;
         if ![elo0, elo1].iter().all(|elo| elo.abs() <= 400.0) {
-            Err(format!("the SPRT's bounds must be from -400 to 400, not {elo0} and {elo1}"))
-        } else if elo0 >= elo1 {
-            Err(format!(
-                "the SPRT's first bound must be below its second, as in --sprt=0,20, not {elo0},{elo1}"
-            ))
-        } else if ![alpha, beta].iter().all(|rate| (1e-9..0.5).contains(rate)) {
-            Err(format!("alpha and beta must be above 0 and below 0.5, not {alpha} and {beta}"))
-        } else {
-            Ok(())
+            return Err(format!(
+                "the SPRT's bounds must be from -400 to 400, not {elo0} and {elo1}"
+            ));
         }
+        if elo0 >= elo1 {
+            return Err(format!(
+                "the SPRT's first bound must be below its second, as in --sprt=0,20, not {elo0},{elo1}"
+            ));
+        }
+        if ![alpha, beta].iter().all(|rate| (1e-9..0.5).contains(rate)) {
+            return Err(format!(
+                "alpha and beta must be above 0 and below 0.5, not {alpha} and {beta}"
+            ));
+        }
+        Ok(())
     }
 
-    /// The ratios at which the test accepts `elo0` and `elo1`.
+    /// The log-likelihood ratios at which the test accepts H0 and H1.
     pub fn thresholds(self) -> (f64, f64) {
-        ((self.beta / (1.0 - self.alpha)).ln(), ((1.0 - self.beta) / self.alpha).ln())
+        let lower = (self.beta / (1.0 - self.alpha)).ln();
+        let upper = ((1.0 - self.beta) / self.alpha).ln();
+        (lower, upper)
     }
 
-    /// The log-likelihood ratio of `elo1` to `elo0`.
+    /// The log-likelihood ratio of H1 to H0.
     pub fn llr(self, counts: PairCounts) -> f64 {
         if counts.total() == 0 {
             return 0.0;
         }
-        let counts = counts.padded();
-        self.misfit(counts, self.elo0) - self.misfit(counts, self.elo1)
+        let counts = counts.regularized();
+        self.log_likelihood_loss(counts, self.elo0) - self.log_likelihood_loss(counts, self.elo1)
     }
 
-    /// How much log likelihood is lost by insisting on this Elo.
-    fn misfit(self, counts: [f64; 5], elo: f64) -> f64 {
-        let tilt = match self.model {
+    /// How much lower the log likelihood is under the best distribution with this Elo than under
+    /// the observed frequencies.
+    fn log_likelihood_loss(self, counts: [f64; 5], elo: f64) -> f64 {
+        let ratios = match self.model {
             Model::Logistic => {
-                tilt(counts, SCORES.map(|score| score - 1.0 / (1.0 + (-elo / ELO).exp())))
+                constrained_fit(counts, SCORES.map(|score| score - expected_score(elo)))
             }
-            Model::Normalized => normalized_tilt(counts, elo),
+            Model::Normalized => normalized_fit(counts, elo),
         };
-        counts.iter().zip(tilt).map(|(count, tilt)| count * tilt.ln()).sum()
+        counts.iter().zip(ratios).map(|(count, ratio)| count * ratio.ln()).sum()
     }
 }
 
-/// The divisors `1 + L * d[k]` that make the mean of `d` zero at the least loss of likelihood.
-fn tilt(counts: [f64; 5], d: [f64; 5]) -> [f64; 5] {
-    let mut low = -1.0 / d.into_iter().fold(f64::MIN_POSITIVE, f64::max);
-    let mut high = -1.0 / d.into_iter().fold(-f64::MIN_POSITIVE, f64::min);
-    for _ in 0..60 {
-        let middle = low.midpoint(high);
-        let slope: f64 =
-            counts.iter().zip(d).map(|(count, d)| count * d / (1.0 + middle * d)).sum();
-        if slope > 0.0 { low = middle } else { high = middle }
+/// Fits the most likely distribution under which `constraint` has a mean of zero. Returns, for each
+/// score, its observed frequency divided by its fitted probability.
+///
+/// That ratio is `1 + multiplier * constraint[k]`. The Lagrange multiplier is found by bisection.
+fn constrained_fit(counts: [f64; 5], constraint: [f64; 5]) -> [f64; 5] {
+    const BISECTIONS: usize = 60;
+    // Between these ends, every ratio is positive.
+    let mut low = -1.0 / constraint.into_iter().fold(f64::MIN_POSITIVE, f64::max);
+    let mut high = -1.0 / constraint.into_iter().fold(-f64::MIN_POSITIVE, f64::min);
+    for _ in 0..BISECTIONS {
+        let multiplier = low.midpoint(high);
+        let terms = counts.iter().zip(constraint);
+        let slope: f64 = terms.map(|(count, x)| count * x / (1.0 + multiplier * x)).sum();
+        if slope > 0.0 {
+            low = multiplier;
+        } else {
+            high = multiplier;
+        }
     }
-    d.map(|d| 1.0 + low.midpoint(high) * d)
+    let multiplier = low.midpoint(high);
+    constraint.map(|x| 1.0 + multiplier * x)
 }
 
-/// The constraint depends on the distribution's own deviation, so the two are refined in turn.
-fn normalized_tilt(counts: [f64; 5], elo: f64) -> [f64; 5] {
-    let (target, total) =
-        (std::f64::consts::SQRT_2 * elo / (2.0 * ELO), counts.iter().sum::<f64>());
-    let (mut fitted, mut divisors) = ([0.2; 5], [1.0; 5]);
-    for _ in 0..10 {
-        let (mean, variance) = moments(fitted);
-        let d = SCORES.map(|score| {
-            score - 0.5 - target * variance.sqrt() / 2.0 * (1.0 + (score - mean).powi(2) / variance)
+/// As [`constrained_fit`], for normalized Elo. The constraint then depends on the distribution's
+/// own standard deviation, so the two are refined in turn.
+fn normalized_fit(counts: [f64; 5], elo: f64) -> [f64; 5] {
+    const REFINEMENTS: usize = 10;
+    let lead_in_deviations = std::f64::consts::SQRT_2 * elo / (2.0 * ELO_PER_LOG_ODDS);
+    let total: f64 = counts.iter().sum();
+    let mut probabilities = [0.2; 5];
+    let mut ratios = [1.0; 5];
+    for _ in 0..REFINEMENTS {
+        let Moments { mean, variance } = Moments::new(probabilities);
+        let constraint = SCORES.map(|score| {
+            let squared_deviations = (score - mean).powi(2) / variance;
+            score - 0.5 - lead_in_deviations * variance.sqrt() / 2.0 * (1.0 + squared_deviations)
         });
-        if d.iter().all(|&d| d <= 0.0) || d.iter().all(|&d| d >= 0.0) {
+        let can_be_met = constraint.iter().any(|&x| x > 0.0) && constraint.iter().any(|&x| x < 0.0);
+        if !can_be_met {
             break;
         }
-        divisors = tilt(counts, d);
-        fitted = std::array::from_fn(|k| counts[k] / total / divisors[k]);
+        ratios = constrained_fit(counts, constraint);
+        probabilities = std::array::from_fn(|k| counts[k] / total / ratios[k]);
     }
-    divisors
+    ratios
 }
 
 /// A test in progress. Once it has a verdict, it takes no more pairs.
@@ -124,20 +150,27 @@ impl SequentialTest {
 
     /// Takes the next pair's score in half points, or none if it has a game with no result.
     pub fn take(&mut self, score: Option<usize>) {
-        if let (Some(score), None) = (score, self.verdict()) {
+        let Some(score) = score else { return };
+        if self.verdict().is_none() {
             self.counts.0[score] += 1;
             self.llr = self.sprt.llr(self.counts);
         }
     }
 
+    /// The log-likelihood ratio of the pairs taken so far.
     pub fn llr(&self) -> f64 {
         self.llr
     }
 
+    /// The hypothesis that the test has accepted, if it has decided.
     pub fn verdict(&self) -> Option<Hypothesis> {
         let (lower, upper) = self.sprt.thresholds();
-        (self.llr >= upper)
-            .then_some(Hypothesis::H1)
-            .or((self.llr <= lower).then_some(Hypothesis::H0))
+        if self.llr >= upper {
+            Some(Hypothesis::H1)
+        } else if self.llr <= lower {
+            Some(Hypothesis::H0)
+        } else {
+            None
+        }
     }
 }

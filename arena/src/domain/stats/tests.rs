@@ -1,6 +1,7 @@
 use kalah::game::BySeat;
 use kalah::protocol::Outcome::{self, Draw, Loss, Win};
 
+use super::distributions::t_quantile;
 use super::*;
 
 /// Each of `openings` openings gets every one of these games.
@@ -10,7 +11,7 @@ fn list(bots: usize, openings: u32, games: &[(u16, u16, Outcome)]) -> GameList {
             bots: BySeat { first, second },
             opening,
             pair: opening,
-            line: 0,
+            moves_digest: 0,
             outcome: Some(outcome),
             forfeit: false,
         })
@@ -76,13 +77,15 @@ fn repeats_count_once() {
 #[test]
 fn a_forfeit_is_a_loss_that_says_nothing_of_the_seat() {
     let mut games = list(3, 10, &[(0, 1, Draw), (1, 0, Draw), (0, 2, Win), (1, 2, Win)]);
-    games.entries.iter_mut().for_each(|entry| entry.forfeit = entry.bots.second == 2);
+    for entry in &mut games.entries {
+        entry.forfeit = entry.bots.second == 2;
+    }
     let ratings = fit(&games);
     assert_near(ratings.first_seat().value, 0.0, 1e-6);
     assert!(ratings.gap(0, 2).low > Some(0.0));
     assert!(ratings.share_a_tier(0, 1) && !ratings.share_a_tier(0, 2));
-    let margins = ratings.margins_within(&[vec![0, 1], vec![2]]);
-    assert!(margins[0] > Some(0.0) && margins[2].is_none());
+    let half_widths = ratings.half_widths_within(&[vec![0, 1], vec![2]]);
+    assert!(half_widths[0] > Some(0.0) && half_widths[2].is_none());
 }
 
 #[test]
@@ -115,9 +118,9 @@ fn no_games_give_no_figures() {
 fn students_t_matches_the_tables() {
     for (samples, expected) in [(2, 12.706205), (10, 2.262157), (1001, 1.962339), (2001, 1.961151)]
     {
-        assert_near(student(samples).unwrap(), expected, 2e-6);
+        assert_near(t_quantile(samples).unwrap(), expected, 2e-6);
     }
-    assert_eq!((student(0), student(1)), (None, None));
+    assert_eq!((t_quantile(0), t_quantile(1)), (None, None));
 }
 
 #[test]
@@ -157,10 +160,9 @@ fn every_reference_match_agrees() {
         if degenerate == 0 {
             let found = counts.elo(counts.total()).unwrap();
             let found = [found.value, found.low.unwrap(), found.high.unwrap()];
-            found
-                .into_iter()
-                .zip(elo)
-                .for_each(|(found, expected)| assert_near(found, expected, 1e-4));
+            for (found, expected) in found.into_iter().zip(elo) {
+                assert_near(found, expected, 1e-4);
+            }
             assert_near(counts.superiority(counts.total()).unwrap(), superiority, 1e-4);
         }
     }

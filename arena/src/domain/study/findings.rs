@@ -1,4 +1,4 @@
-//! The figures of a study.
+//! What the games of a study show.
 
 use std::collections::HashSet;
 
@@ -6,7 +6,7 @@ use kalah::game::{Move, Moves, Seat, Setup};
 use kalah::protocol::Outcome;
 use serde::Serialize;
 
-use super::{Section, Study};
+use super::plan::{Section, Study};
 use crate::domain::games::{Games, Played};
 use crate::domain::referee::Reason;
 use crate::domain::stats::{Estimate, Mean};
@@ -19,73 +19,90 @@ pub struct Finding {
     #[serde(flatten)]
     pub setup: Setup,
     pub opening: Moves,
-    /// The games that were finished. A forfeit says nothing about the seat, and is only counted.
+    /// The games that were finished. The estimates come from these alone, since a forfeit says
+    /// nothing about the seat.
     pub games: usize,
     pub distinct_games: usize,
     pub forfeits: usize,
+    /// Wins, draws and losses are shares of the games.
     pub wins: Option<Estimate>,
     pub draws: Option<Estimate>,
     pub losses: Option<Estimate>,
+    /// The share of the points.
     pub score: Option<Estimate>,
     pub seed_margin: Option<Estimate>,
     pub elo: Option<Estimate>,
     /// The share of games in which the pie was taken, if there is one.
     pub swaps: Option<Estimate>,
+    /// The margin under perfect play, if it has been solved.
     pub exact: Option<i32>,
 }
 
 impl Study {
     /// Returns what the games of one part show: a finding for each of its openings.
     pub fn findings(&self, section: Section, games: &Games) -> Vec<Finding> {
-        let tournament = games.tournament();
-        let mut openings = tournament.openings.list.clone();
+        let mut openings = games.tournament().openings.list.clone();
         openings.sort();
-        let finding = |opening: Moves| {
-            let has_opening = |game: &&Played| *game.scheduled.opening(tournament) == opening;
-            let played: Vec<&Played> = games.played.iter().filter(has_opening).collect();
-            let exact = self.exact_value(tournament.setup, &opening);
-            let bot = &tournament.bots[0].name;
-            Finding { exact, ..Finding::of(section, bot, tournament.setup, opening, &played) }
-        };
-        openings.into_iter().map(finding).collect()
+        openings.into_iter().map(|opening| self.finding(section, games, opening)).collect()
+    }
+
+    fn finding(&self, section: Section, games: &Games, opening: Moves) -> Finding {
+        let tournament = games.tournament();
+        let setup = tournament.setup;
+        let (finished, forfeited): (Vec<&Played>, Vec<&Played>) = games
+            .played
+            .iter()
+            .filter(|game| *game.scheduled.opening(tournament) == opening)
+            .partition(|game| game.reason == Reason::Finished);
+        let sample = Sample::new(finished);
+
+        let points = sample.mean(|game| game.outcome.map_or(0.0, Outcome::points));
+        let score = points.share(sample.distinct);
+        let seed_margin = sample.mean(|game| game.margin(Seat::First).unwrap_or(0).into());
+        let swaps = sample.share(|game| game.moves.contains(&Move::Swap));
+        Finding {
+            section,
+            bot: tournament.bots[0].name.clone(),
+            setup,
+            games: sample.games.len(),
+            distinct_games: sample.distinct,
+            forfeits: forfeited.len(),
+            wins: sample.share(|game| game.outcome == Some(Outcome::Win)),
+            draws: sample.share(|game| game.outcome == Some(Outcome::Draw)),
+            losses: sample.share(|game| game.outcome == Some(Outcome::Loss)),
+            score: score.map(Estimate::rounded_finely),
+            seed_margin: seed_margin.estimate(sample.distinct).map(Estimate::rounded),
+            elo: score.map(|score| score.score_as_elo(sample.distinct as f64).rounded()),
+            swaps: if setup.pie { swaps } else { None },
+            exact: self.exact_value(setup, &opening),
+            opening,
+        }
+    }
+}
+
+/// Finished games, of which some may repeat others.
+struct Sample<'a> {
+    games: Vec<&'a Played>,
+    distinct: usize,
+}
+
+impl<'a> Sample<'a> {
+    fn new(games: Vec<&'a Played>) -> Self {
+        let distinct = games.iter().map(|game| &game.moves).collect::<HashSet<_>>().len();
+        Self { games, distinct }
+    }
+
+    fn mean(&self, measure: impl Fn(&Played) -> f64) -> Mean {
+        self.games.iter().map(|game| measure(game)).collect()
+    }
+
+    /// The share of the games for which `holds` is true.
+    fn share(&self, holds: impl Fn(&Played) -> bool) -> Option<Estimate> {
+        self.mean(|game| holds(game).into()).share(self.distinct).map(Estimate::rounded_finely)
     }
 }
 
 impl Finding {
-    fn of(section: Section, bot: &str, setup: Setup, opening: Moves, all: &[&Played]) -> Self {
-        let games: Vec<&Played> =
-            all.iter().copied().filter(|game| game.reason == Reason::Finished).collect();
-        let distinct = games.iter().map(|game| &game.moves).collect::<HashSet<_>>().len();
-        let mean = |sample: &dyn Fn(&Played) -> f64| {
-            games.iter().map(|game| sample(game)).collect::<Mean>()
-        };
-        let share = |is_one: &dyn Fn(&Played) -> bool| {
-            mean(&|game| is_one(game).into()).share(distinct).map(Estimate::rounded_finely)
-        };
-        let [wins, draws, losses] = [Outcome::Win, Outcome::Draw, Outcome::Loss]
-            .map(|outcome| share(&|game| game.outcome == Some(outcome)));
-        let score = mean(&|game| game.outcome.map_or(0.0, Outcome::points)).share(distinct);
-        Self {
-            section,
-            bot: bot.to_owned(),
-            setup,
-            opening,
-            games: games.len(),
-            distinct_games: distinct,
-            forfeits: all.len() - games.len(),
-            wins,
-            draws,
-            losses,
-            score: score.map(Estimate::rounded_finely),
-            seed_margin: mean(&|game| game.margin(Seat::First).unwrap_or(0).into())
-                .estimate(distinct)
-                .map(Estimate::rounded),
-            elo: score.map(|score| score.score_as_elo(distinct as f64).rounded()),
-            swaps: share(&|game| game.moves.contains(&Move::Swap)).filter(|_| setup.pie),
-            exact: None,
-        }
-    }
-
     /// What tells this finding from the others of its section.
     pub fn label(&self) -> String {
         match self.section {

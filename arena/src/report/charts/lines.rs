@@ -1,76 +1,101 @@
-//! A chart of figures over the course of a run. Each line is named at its end.
+//! A chart of values over the course of a run. Each line is named at its end.
 
+use plotters::element::{PathElement, Polygon};
 use plotters::style::text_anchor::HPos;
 use plotters::style::{Color, RGBColor};
 
-use super::Chart;
-use super::canvas::*;
-use super::rows::Scale;
+use super::axis::Axis;
+use super::canvas::{self, Canvas, Caption, DrawResult, Marker, PADDING, Pixel, WIDTH};
+use super::chart::Drawing;
+use super::palette::TEXT;
+use super::plot::{Layout, Plot, Y_AXIS_WIDTH};
+use super::text_layout::{max_text_width, shorten_to};
 
-const HEIGHT: i32 = 300;
-const LABEL_PITCH: i32 = 16;
+const PLOT_HEIGHT: i32 = 310;
+const MAX_LABEL_WIDTH: i32 = 170;
+const LABEL_HEIGHT: i32 = 16;
+/// The space between the plot and the labels.
+const GAP: i32 = 20;
 
+/// One series of values.
 pub struct Line {
-    /// Lines with no label are the background of those with one.
+    /// A line with no label is thinner, as a background for those with one.
     pub label: Option<String>,
     pub colour: RGBColor,
+    /// As `(x, y)`, from left to right.
     pub points: Vec<(f64, f64)>,
-    /// The low and the high edge of a band around the line, at some of its points.
-    pub band: Vec<(f64, f64, f64)>,
+    /// A shaded band around the line. It may be empty.
+    pub band: Vec<BandPoint>,
 }
 
-pub fn chart(heading: &Heading<'_>, across: &Scale<'_>, up: &Scale<'_>, lines: &[Line]) -> Chart {
-    let label = |line: &Line| line.label.as_deref().map(|label| fitted(label, 170));
-    let left = MARGIN + 48;
-    let right = WIDTH
-        - MARGIN
-        - 20
-        - lines.iter().filter_map(label).map(|label| text_width(&label)).max().unwrap_or(0);
-    heading.above(WIDTH, HEIGHT + 80, |canvas| {
-        let (top, bottom) = (canvas.top + 24, canvas.top + 24 + HEIGHT);
-        let ((x_ticks, x), (y_ticks, y)) =
-            (across.lay_out((left, right)), up.lay_out((bottom, top)));
-        for tick in y_ticks {
-            canvas.line(
-                [(left, y(tick)), (right, y(tick))],
-                if Some(tick) == up.reference { GREY } else { GRID },
-                1,
-            )?;
-            canvas.text((left - 8, y(tick)), &(up.write)(tick), FAINT, HPos::Right)?;
-        }
-        x_ticks.into_iter().try_for_each(|tick| {
-            canvas.text((x(tick), bottom + 14), &(across.write)(tick), FAINT, HPos::Center)
-        })?;
-        canvas.text((left.midpoint(right), bottom + 36), across.title, FAINT, HPos::Center)?;
-        canvas.text((MARGIN, top - 14), up.title, FAINT, HPos::Left)?;
+/// The edges of a band at one x.
+pub struct BandPoint {
+    pub x: f64,
+    pub low: f64,
+    pub high: f64,
+}
 
-        let mut ends = Vec::new();
+/// The name of a line.
+struct EndLabel {
+    text: String,
+    colour: RGBColor,
+    /// The line's last point.
+    end: Pixel,
+}
+
+/// Draws the lines, with the first on top of the others.
+pub fn draw(caption: &Caption<'_>, x_axis: &Axis, y_axis: &Axis, lines: &[Line]) -> Drawing {
+    let texts: Vec<String> = lines.iter().filter_map(Line::short_label).collect();
+    let layout = Layout {
+        left: PADDING + Y_AXIS_WIDTH,
+        right: WIDTH - PADDING - max_text_width(&texts) - GAP,
+        height: PLOT_HEIGHT,
+        has_top_axis: false,
+        has_left_axis: true,
+    };
+    canvas::draw(caption, WIDTH, layout.total_height(), |canvas| {
+        let plot = layout.draw(canvas, x_axis, y_axis)?;
+        let mut labels = Vec::new();
         for line in lines.iter().rev() {
-            let lows = line.band.iter().map(|&(at, low, _)| (x(at), y(low)));
-            let outline: Vec<Point> =
-                lows.chain(line.band.iter().rev().map(|&(at, _, high)| (x(at), y(high)))).collect();
-            canvas.polygon(outline, line.colour.mix(0.18))?;
-            let points: Vec<Point> =
-                line.points.iter().map(|&(at, value)| (x(at), y(value))).collect();
-            ends.extend(
-                points
-                    .last()
-                    .copied()
-                    .zip(label(line))
-                    .map(|(end, label)| (end, label, line.colour)),
-            );
-            canvas.line(points, line.colour, if line.label.is_some() { 2 } else { 1 })?;
+            line.draw(&plot)?;
+            if let (Some(text), Some(end)) = (line.short_label(), line.points.last()) {
+                labels.push(EndLabel { text, colour: line.colour, end: plot.map_coordinate(end) });
+            }
         }
-        ends.sort_by_key(|(end, ..)| end.1);
-        let mut free = top;
-        for (number, (end, label, colour)) in ends.iter().enumerate() {
-            let level =
-                end.1.max(free).min(bottom - LABEL_PITCH * (ends.len() - 1 - number) as i32);
-            canvas.mark(*end, Shape::Dot, *colour)?;
-            canvas.line([*end, (right + 16, level)], *colour, 1)?;
-            canvas.text((right + 20, level), label, INK, HPos::Left)?;
-            free = level + LABEL_PITCH;
-        }
-        Ok(())
+        draw_labels(canvas, &plot, labels)
     })
+}
+
+impl Line {
+    fn short_label(&self) -> Option<String> {
+        Some(shorten_to(self.label.as_ref()?, MAX_LABEL_WIDTH))
+    }
+
+    fn draw(&self, plot: &Plot<'_>) -> DrawResult {
+        if !self.band.is_empty() {
+            let lower_edge = self.band.iter().map(|point| (point.x, point.low));
+            let upper_edge = self.band.iter().rev().map(|point| (point.x, point.high));
+            let outline: Vec<(f64, f64)> = lower_edge.chain(upper_edge).collect();
+            plot.draw(&Polygon::new(outline, self.colour.mix(0.18).filled()))?;
+        }
+        let width = if self.label.is_some() { 2 } else { 1 };
+        plot.draw(&PathElement::new(self.points.clone(), self.colour.stroke_width(width)))
+    }
+}
+
+/// Writes each label to the right of the plot, as near to the end of its line as the others allow.
+fn draw_labels(canvas: &Canvas<'_>, plot: &Plot<'_>, mut labels: Vec<EndLabel>) -> DrawResult {
+    let (columns, rows) = plot.get_pixel_range();
+    let x = columns.end + GAP;
+    labels.sort_by_key(|label| label.end.1);
+    let mut first_free_y = rows.start;
+    for (index, label) in labels.iter().enumerate() {
+        let labels_below = (labels.len() - 1 - index) as i32;
+        let y = label.end.1.max(first_free_y).min(rows.end - LABEL_HEIGHT * labels_below);
+        canvas.marker(label.end, Marker::Dot(label.colour))?;
+        canvas.line(label.end, (x - 4, y), label.colour, 1)?;
+        canvas.text((x, y), &label.text, TEXT, HPos::Left)?;
+        first_free_y = y + LABEL_HEIGHT;
+    }
+    Ok(())
 }

@@ -1,33 +1,26 @@
 //! The charts, as SVG.
 //!
-//! Colour never carries a meaning alone, and the colours are Okabe and Ito's, which stay apart for
-//! colour-blind readers.
+//! `run` lists the charts of a run, and says what each shows. Most are one of two kinds, `rows` or
+//! `lines`, which draw on a `plot`, which is a part of a `canvas`.
+//!
+//! Axes, ticks, grids and error bars are plotters'. Whatever holds a bot's name or a sentence is
+//! placed here instead: the title, the legend, and the labels of rows and lines. That is because
+//! plotters can neither wrap nor shorten text, cannot keep labels apart, and puts a legend on top
+//! of the data.
 
-mod advantage;
-mod canvas;
-mod heat_map;
+pub mod axis;
+pub mod canvas;
+mod chart;
+mod crosstable;
 mod lines;
-mod rows;
+pub mod palette;
+mod plot;
+mod progress;
+pub mod rows;
 mod run;
+mod standings;
+mod text_layout;
 
-use std::path::Path;
-
-pub(super) use advantage::of_section;
-pub use heat_map::{MAX_BOTS as MAX_CROSSTABLE_BOTS, shade};
-pub use run::{of_run, ratings};
-
-use crate::storage::files::{self, FileError};
-
-pub struct Chart {
-    /// The file's name, without its extension.
-    pub name: &'static str,
-    /// What it shows, for those who cannot see it.
-    pub description: String,
-    pub svg: String,
-}
-
-impl Chart {
-    pub fn write(&self, folder: &Path) -> Result<(), FileError> {
-        files::replace(&folder.join(self.name).with_extension("svg"), &self.svg)
-    }
-}
+pub use chart::{Chart, Drawing, path};
+pub use crosstable::{MAX_BOTS as MAX_CROSSTABLE_BOTS, score_css};
+pub use run::{RUN_CHARTS, ratings};

@@ -1,147 +1,162 @@
-//! A chart with one labelled row for each item, along one scale. It grows downwards with its rows.
+//! A chart with one labelled row for each item, along one axis. It grows downwards with its rows.
 
-use std::ops::Range;
-
-use plotters::coord::ranged1d::{BoldPoints, Ranged};
-use plotters::coord::types::RangedCoordf64;
-use plotters::style::RGBColor;
+use plotters::element::{ErrorBar, PathElement, Rectangle};
 use plotters::style::text_anchor::HPos;
+use plotters::style::{Color, RGBColor};
 
-use super::Chart;
-use super::canvas::*;
+use super::axis::Axis;
+use super::canvas::{self, Canvas, Caption, DrawResult, Marker, PADDING, WIDTH};
+use super::chart::Drawing;
+use super::palette::{BACKGROUND, FAINT_TEXT, GREY, GRID, TEXT};
+use super::plot::{Layout, Plot};
+use super::text_layout::{max_text_width, shorten_to, text_width};
 use crate::domain::stats::Estimate;
 
-const LABEL_WIDTH: i32 = 230;
+const MAX_LABEL_WIDTH: i32 = 230;
+/// The space between the plot and the text on each side of it.
+const GAP: i32 = 16;
+/// A chart with more rows than this gets lower rows, guide lines, and an axis at the top too.
+const MANY_ROWS: usize = 24;
 
-/// What a row shows.
-#[derive(Clone, Copy)]
-pub enum Mark {
-    Point(f64, Shape, RGBColor),
-    /// A point with its interval. An end that is open, when the other is not, gets an arrow.
-    Interval(Estimate, RGBColor),
-    Line(f64, f64),
-    Bar(f64, f64, RGBColor),
-}
-
-#[derive(Default)]
+/// One item.
 pub struct Row {
+    /// Written on the left.
     pub label: String,
-    pub marks: Vec<Mark>,
-    /// Written in a column on the right.
-    pub figure: String,
+    /// Drawn in this order.
+    pub shapes: Vec<Shape>,
+    /// Written on the right: the numbers that the shapes show.
+    pub value_text: String,
     /// Written across the chart below this row.
     pub divider: Option<String>,
 }
 
-pub struct Scale<'a> {
-    pub range: Range<f64>,
-    pub title: &'a str,
-    pub write: &'a dyn Fn(f64) -> String,
-    /// Where a stronger line goes.
-    pub reference: Option<f64>,
-    /// The least distance between ticks.
-    pub least_step: f64,
+/// Something drawn in a row, at values on the axis.
+#[derive(Clone, Copy)]
+pub enum Shape {
+    Point(f64, Marker),
+    /// A dot with its error bar. The bar is left out unless it has both ends.
+    Interval(Estimate, RGBColor),
+    /// A grey line that joins two points.
+    Connector {
+        from: f64,
+        to: f64,
+    },
+    Bar {
+        from: f64,
+        to: f64,
+        colour: RGBColor,
+    },
 }
 
-impl Scale<'_> {
-    /// The values that get a grid line, and the map from a value to a pixel.
-    pub(super) fn lay_out(&self, pixels: (i32, i32)) -> (Vec<f64>, impl Fn(f64) -> i32 + use<>) {
-        let (axis, range) = (RangedCoordf64::from(self.range.clone()), self.range.clone());
-        let mut ticks = axis.key_points(BoldPoints(8));
-        let steps = |tick: f64| tick / self.least_step;
-        ticks.retain(|&tick| (steps(tick) - steps(tick).round()).abs() < 1e-6);
-        (ticks, move |value: f64| axis.map(&value.clamp(range.start, range.end), pixels))
-    }
-}
-
-impl Row {
-    /// Every value that the row shows.
-    pub fn values(&self) -> impl Iterator<Item = f64> {
-        let values = |mark: &Mark| match *mark {
-            Mark::Point(value, ..) => [Some(value), None, None],
-            Mark::Interval(estimate, _) => [Some(estimate.value), estimate.low, estimate.high],
-            Mark::Line(from, to) | Mark::Bar(from, to, _) => [Some(from), Some(to), None],
-        };
-        self.marks.iter().flat_map(values).flatten()
-    }
-}
-
-pub fn chart(heading: &Heading<'_>, scale: &Scale<'_>, rows: &[Row]) -> Chart {
-    let is_long = rows.len() > 24;
-    let pitch = if is_long { 18 } else { 28 };
-    let labels: Vec<String> = rows.iter().map(|row| fitted(&row.label, LABEL_WIDTH)).collect();
-    let left = MARGIN + 14 + labels.iter().map(|label| text_width(label)).max().unwrap_or(0);
-    let right =
-        WIDTH - MARGIN - 18 - rows.iter().map(|row| text_width(&row.figure)).max().unwrap_or(0);
-    let slots = (rows.len() + rows.iter().filter(|row| row.divider.is_some()).count()) as i32;
-    let (ticks, x) = scale.lay_out((left, right));
-    let above = if is_long { 22 } else { 4 };
-
-    heading.above(WIDTH, above + pitch * slots + 56, |canvas| {
-        let (top, bottom) = (canvas.top + above, canvas.top + above + pitch * slots);
-        for &tick in &ticks {
-            canvas.line([(x(tick), top), (x(tick), bottom)], GRID, 1)?;
-            let places = [Some(bottom + 13), is_long.then_some(top - 11)];
-            places.into_iter().flatten().try_for_each(|y| {
-                canvas.text((x(tick), y), &(scale.write)(tick), FAINT, HPos::Center)
-            })?;
-        }
-        if let Some(value) = scale.reference.filter(|value| scale.range.contains(value)) {
-            canvas.line([(x(value), top), (x(value), bottom)], GREY, 1)?;
-        }
-        canvas.text((left.midpoint(right), bottom + 35), scale.title, FAINT, HPos::Center)?;
-        let mut y = top + pitch / 2;
-        for (number, (row, label)) in rows.iter().zip(&labels).enumerate() {
-            if is_long && number % 2 == 0 {
-                canvas.line([(left, y), (right, y)], GRID, 1)?;
+/// Every value that the rows show, for choosing the range of an axis.
+pub fn values(rows: &[Row]) -> Vec<f64> {
+    let mut values = Vec::new();
+    for shape in rows.iter().flat_map(|row| &row.shapes) {
+        match *shape {
+            Shape::Point(value, _) => values.push(value),
+            Shape::Interval(estimate, _) => values.extend(estimate.numbers()),
+            Shape::Connector { from, to } | Shape::Bar { from, to, .. } => {
+                values.extend([from, to])
             }
-            canvas.text((left - 14, y), label, INK, HPos::Right)?;
-            canvas.text((WIDTH - MARGIN, y), &row.figure, INK, HPos::Right)?;
-            row.marks
-                .iter()
-                .try_for_each(|&mark| draw(canvas, mark, y, pitch, (left, right), &x))?;
-            y += pitch;
+        }
+    }
+    values
+}
+
+/// Draws the rows from the top down.
+pub fn draw(caption: &Caption<'_>, axis: &Axis, rows: &[Row]) -> Drawing {
+    let has_many_rows = rows.len() > MANY_ROWS;
+    let row_height = if has_many_rows { 18 } else { 28 };
+    let dividers = rows.iter().filter(|row| row.divider.is_some()).count();
+    // The vertical axis counts rows and dividers from the bottom, and is not shown.
+    let vertical = Axis::count("", (rows.len() + dividers) as u64);
+    let labels: Vec<String> =
+        rows.iter().map(|row| shorten_to(&row.label, MAX_LABEL_WIDTH)).collect();
+    let layout = Layout {
+        left: PADDING + max_text_width(&labels) + GAP,
+        right: WIDTH - PADDING - max_text_width(rows.iter().map(|row| &row.value_text)) - GAP,
+        height: row_height * vertical.range.end as i32,
+        has_top_axis: has_many_rows,
+        has_left_axis: false,
+    };
+
+    canvas::draw(caption, WIDTH, layout.total_height(), |canvas| {
+        let plot = layout.draw(canvas, axis, &vertical)?;
+        let mut painter = RowPainter { canvas, plot, level: vertical.range.end - 0.5 };
+        for (index, (row, label)) in rows.iter().zip(&labels).enumerate() {
+            if has_many_rows && index % 2 == 0 {
+                painter.guide_line()?;
+            }
+            painter.row(row, label)?;
+            painter.level -= 1.0;
             if let Some(divider) = &row.divider {
-                let (middle, half) = (left.midpoint(right), text_width(divider) / 2 + 8);
-                canvas.line([(MARGIN, y), (WIDTH - MARGIN, y)], GREY, 1)?;
-                canvas.rectangle([(middle - half, y - 8), (middle + half, y + 8)], PAPER)?;
-                canvas.text((middle, y), divider, FAINT, HPos::Center)?;
-                y += pitch;
+                painter.divider(divider)?;
+                painter.level -= 1.0;
             }
         }
         Ok(())
     })
 }
 
-fn draw(
-    canvas: &Canvas<'_>,
-    mark: Mark,
-    y: i32,
-    pitch: i32,
-    (left, right): (i32, i32),
-    x: &impl Fn(f64) -> i32,
-) -> Drawn {
-    match mark {
-        Mark::Point(value, shape, colour) => canvas.mark((x(value), y), shape, colour),
-        Mark::Line(from, to) => canvas.line([(x(from), y), (x(to), y)], GREY, 2),
-        Mark::Bar(from, to, colour) => {
-            canvas.rectangle([(x(from), y - pitch / 3), (x(to), y + pitch / 3)], colour)
+/// Draws at the height of one row.
+struct RowPainter<'a, 'svg> {
+    canvas: &'a Canvas<'svg>,
+    plot: Plot<'svg>,
+    /// The middle of the row, on the vertical axis.
+    level: f64,
+}
+
+impl RowPainter<'_, '_> {
+    fn row(&self, row: &Row, label: &str) -> DrawResult {
+        let (left, y) = self.pixel(self.plot.get_x_range().start);
+        self.canvas.text((left - GAP, y), label, TEXT, HPos::Right)?;
+        self.canvas.text((WIDTH - PADDING, y), &row.value_text, TEXT, HPos::Right)?;
+        for &shape in &row.shapes {
+            self.shape(shape)?;
         }
-        Mark::Interval(Estimate { value, low, high }, colour) => {
-            for (end, edge, inwards) in
-                [(low, left, 8), (high, right, -8)].into_iter().filter(|_| low.or(high).is_some())
-            {
-                let tip = end.map_or(edge, x);
-                canvas.line([(x(value), y), (tip, y)], colour, 2)?;
-                match end {
-                    Some(_) => canvas.line([(tip, y - 4), (tip, y + 4)], colour, 2)?,
-                    None => canvas.polygon(
-                        [(tip - inwards / 4, y), (tip + inwards, y - 5), (tip + inwards, y + 5)],
-                        colour,
-                    )?,
-                }
+        Ok(())
+    }
+
+    fn guide_line(&self) -> DrawResult {
+        let range = self.plot.get_x_range();
+        self.line(range.start, range.end, GRID, 1)
+    }
+
+    fn divider(&self, text: &str) -> DrawResult {
+        let range = self.plot.get_x_range();
+        let (x, y) = self.pixel(range.start.midpoint(range.end));
+        let half_width = text_width(text) / 2 + 8;
+        self.canvas.line((PADDING, y), (WIDTH - PADDING, y), GREY, 1)?;
+        self.canvas.rectangle([(x - half_width, y - 8), (x + half_width, y + 8)], BACKGROUND)?;
+        self.canvas.text((x, y), text, FAINT_TEXT, HPos::Center)
+    }
+
+    fn shape(&self, shape: Shape) -> DrawResult {
+        match shape {
+            Shape::Point(value, marker) => self.canvas.marker(self.pixel(value), marker),
+            Shape::Interval(estimate, colour) => self.interval(estimate, colour),
+            Shape::Connector { from, to } => self.line(from, to, GREY, 2),
+            Shape::Bar { from, to, colour } => {
+                let corners = [(from, self.level + 1.0 / 3.0), (to, self.level - 1.0 / 3.0)];
+                self.plot.draw(&Rectangle::new(corners, colour.filled()))
             }
-            canvas.mark((x(value), y), Shape::Dot, colour)
         }
+    }
+
+    fn interval(&self, estimate: Estimate, colour: RGBColor) -> DrawResult {
+        let Estimate { value, low: Some(low), high: Some(high) } = estimate else {
+            return self.canvas.marker(self.pixel(estimate.value), Marker::Dot(colour));
+        };
+        let style = colour.filled().stroke_width(2);
+        self.plot.draw(&ErrorBar::new_horizontal(self.level, low, value, high, style, 10))
+    }
+
+    fn line(&self, from: f64, to: f64, colour: RGBColor, width: u32) -> DrawResult {
+        let ends = [(from, self.level), (to, self.level)];
+        self.plot.draw(&PathElement::new(ends, colour.stroke_width(width)))
+    }
+
+    fn pixel(&self, value: f64) -> canvas::Pixel {
+        self.plot.map_coordinate(&(value, self.level))
     }
 }

@@ -21,26 +21,24 @@ impl TextFile {
     /// Where each top-level key is written, spelled with `-` rather than `_`.
     pub fn toml_keys(&self) -> BTreeMap<String, Location> {
         let table = DeTable::parse(&self.text).map(|table| table.into_inner()).unwrap_or_default();
-        table
-            .keys()
-            .map(|key| (key.get_ref().replace('_', "-"), self.location(key.span().start)))
-            .collect()
+        let mut locations = BTreeMap::new();
+        for key in table.keys() {
+            locations.insert(key.get_ref().replace('_', "-"), self.location(key.span().start));
+        }
+        locations
     }
 }
 
-/// Rewords serde's "unknown field `x`, expected one of `a`, `b`".
+/// Rewords serde's "unknown field `x`, expected one of `a`, `b`", and leaves other messages alone.
 fn explain(message: &str) -> String {
-    let mut quoted = message.split('`').skip(1).step_by(2);
-    match quoted.next() {
-        Some(key) if message.starts_with("unknown field") => {
-            let known: Vec<&str> = quoted.filter(|key| !key.contains('_')).collect();
-            let hint = text::suggestion(key, known.iter().copied());
-            format!(
-                "unknown key `{}`.{hint} The keys here are {}.",
-                text::excerpt(key, 40),
-                known.join(", ")
-            )
-        }
-        _ => message.trim().to_owned(),
+    if !message.starts_with("unknown field") {
+        return message.trim().to_owned();
     }
+    let mut quoted = message.split('`').skip(1).step_by(2);
+    let unknown = quoted.next().unwrap_or_default();
+    // The spellings with `_` are only aliases.
+    let known: Vec<&str> = quoted.filter(|key| !key.contains('_')).collect();
+    let hint = text::suggestion(unknown, known.iter().copied());
+    let unknown = text::excerpt(unknown, 40);
+    format!("unknown key `{unknown}`.{hint} The keys here are {}.", known.join(", "))
 }

@@ -1,0 +1,79 @@
+//! A number with its confidence interval.
+
+use serde::Serialize;
+
+use super::elo::lead_for_score;
+
+/// A number with its 95% interval. An end is missing where the games set no bound.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
+pub struct Estimate {
+    pub value: f64,
+    pub low: Option<f64>,
+    pub high: Option<f64>,
+}
+
+impl Estimate {
+    /// An interval that reaches equally far on both sides. With no half-width it has no ends.
+    pub fn around(value: f64, half_width: Option<f64>) -> Self {
+        Self {
+            value,
+            low: half_width.map(|half_width| value - half_width),
+            high: half_width.map(|half_width| value + half_width),
+        }
+    }
+
+    /// Whether the interval has at least one end.
+    pub fn has_bound(self) -> bool {
+        self.low.is_some() || self.high.is_some()
+    }
+
+    /// The value, and those ends that the interval has.
+    pub fn numbers(self) -> impl Iterator<Item = f64> {
+        [Some(self.value), self.low, self.high].into_iter().flatten()
+    }
+
+    /// Converts the value and the ends by an increasing function.
+    pub fn map(self, convert: impl Fn(f64) -> f64) -> Self {
+        Self {
+            value: convert(self.value),
+            low: self.low.map(&convert),
+            high: self.high.map(&convert),
+        }
+    }
+
+    /// The same difference, seen from the other side.
+    pub fn negated(self) -> Self {
+        Self {
+            value: -self.value,
+            low: self.high.map(|high| -high),
+            high: self.low.map(|low| -low),
+        }
+    }
+
+    /// Rounds away the digits that could differ between machines. See [`round`].
+    pub fn rounded(self) -> Self {
+        self.map(round)
+    }
+
+    /// Rounds to five decimals, for a share, which needs more digits.
+    pub fn rounded_finely(self) -> Self {
+        self.map(|share| (share * 1e5).round() / 1e5 + 0.0)
+    }
+
+    /// The Elo difference for a mean score over `games` games. A score of 0 or 1 gets one extra win
+    /// and one extra loss, as under Firth's penalty, and has a bound on one side only.
+    pub fn score_as_elo(self, games: f64) -> Self {
+        let with_extra_games = (self.value * games + 1.0) / (games + 2.0);
+        let value = lead_for_score(self.value).or_else(|| lead_for_score(with_extra_games));
+        Self {
+            value: value.unwrap_or(0.0),
+            low: self.low.and_then(lead_for_score),
+            high: self.high.and_then(lead_for_score),
+        }
+    }
+}
+
+/// Rounds to three decimals. The result is never minus zero.
+pub fn round(value: f64) -> f64 {
+    (value * 1000.0).round() / 1000.0 + 0.0
+}

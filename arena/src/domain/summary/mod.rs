@@ -1,0 +1,17 @@
+//! The statistics of a run: what its games add up to. `report` turns these into words and files.
+
+mod elo_json;
+mod grading;
+mod history;
+mod match_result;
+mod sequential;
+mod standings;
+mod tallies;
+
+pub use elo_json::serialize_elo;
+pub use grading::{AnalysisSummary, CostlyMove, Grader};
+pub use history::{RatingsSoFar, game_list, rating_history};
+pub use match_result::{Conclusion, MatchResult};
+pub use sequential::SprtResult;
+pub use standings::{Anchor, Standing, Standings};
+pub use tallies::Tallies;

@@ -1,0 +1,91 @@
+//! The CSV files that a run has once its games are analysed.
+
+use std::io::{self, Write};
+
+use csv::Writer;
+use kalah::game::Seat;
+
+use super::cell::figure;
+use crate::domain::analysis::{Grade, Mistake, Verdict, turning_point};
+use crate::domain::games::Played;
+use crate::domain::summary::AnalysisSummary;
+use crate::domain::text::escape_formula;
+use crate::report::model::Report;
+
+/// A column for each [`Mistake`] follows these.
+const ACCURACY_COLUMNS: &str = "bot,phase,graded,not_graded,seeds_lost,seeds_lost_per_move,\
+    perfect_share,wins_thrown,draws_thrown";
+const MOVE_COLUMNS: &str =
+    "game,move,bot,played,phase,value_before,value_after,seeds_lost,best,mistake";
+
+/// Writes `accuracy.csv`: each bot's totals, over whole games and in each phase.
+pub fn accuracy(summary: &AnalysisSummary, file: impl Write) -> io::Result<()> {
+    let mut csv = Writer::from_writer(file);
+    let mistake_columns = Mistake::ALL.map(|mistake| mistake.name().replace('-', "_"));
+    csv.write_record(ACCURACY_COLUMNS.split(',').map(str::to_owned).chain(mistake_columns))?;
+    for bot in &summary.bots {
+        for (phase, accuracy) in bot.parts() {
+            csv.serialize((
+                escape_formula(&bot.bot),
+                phase,
+                accuracy.graded,
+                accuracy.not_graded,
+                accuracy.seeds_lost,
+                figure(accuracy.seeds_lost_per_move(), 4),
+                figure(accuracy.perfect_share(), 4),
+                accuracy.wins_thrown,
+                accuracy.draws_thrown,
+                accuracy.mistakes,
+            ))?;
+        }
+    }
+    csv.flush()
+}
+
+/// Writes `moves.csv`: every move that a bot chose. One that is not graded has empty cells.
+pub fn moves(report: &Report, file: impl Write) -> io::Result<()> {
+    let mut csv = Writer::from_writer(file);
+    csv.write_record(MOVE_COLUMNS.split(','))?;
+    for game in report.games() {
+        for grade in report.grader().grades(game).unwrap_or_default() {
+            write_move(&mut csv, report, game, Some(grade))?;
+        }
+    }
+    csv.flush()
+}
+
+/// Writes `turning-points.csv`: every analysed game, with the move where its result last changed,
+/// or with empty cells if it never did.
+pub fn turning_points(report: &Report, file: impl Write) -> io::Result<()> {
+    let mut csv = Writer::from_writer(file);
+    csv.write_record(MOVE_COLUMNS.split(','))?;
+    for game in report.games() {
+        if let Some(grades) = report.grader().grades(game) {
+            write_move(&mut csv, report, game, turning_point(&grades))?;
+        }
+    }
+    csv.flush()
+}
+
+fn write_move(
+    csv: &mut Writer<impl Write>,
+    report: &Report,
+    game: &Played,
+    grade: Option<Grade>,
+) -> csv::Result<()> {
+    let verdict = grade.and_then(|grade| grade.verdict);
+    let name =
+        |seat: Seat| escape_formula(&report.tournament().bots[game.scheduled.bot(seat)].name);
+    csv.serialize((
+        game.scheduled.game(),
+        grade.map(|grade| grade.index + 1),
+        grade.map(|grade| name(grade.seat)),
+        grade.map(|grade| grade.played.to_string()),
+        grade.map(|grade| grade.phase.name()),
+        verdict.map(|verdict| verdict.before),
+        verdict.map(|verdict| verdict.after),
+        verdict.map(Verdict::seeds_lost),
+        verdict.map(|verdict| verdict.best.to_string()),
+        verdict.and_then(|verdict| verdict.mistake).map(Mistake::name),
+    ))
+}

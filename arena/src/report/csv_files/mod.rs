@@ -1,0 +1,9 @@
+//! The CSV files of a run. `docs/files.md` describes their columns.
+
+mod analysis;
+mod cell;
+mod results;
+
+pub use analysis::{accuracy, moves, turning_points};
+pub use cell::figure;
+pub use results::{crosstable, games, standings};

@@ -1,0 +1,201 @@
+//! The games and replays that a page holds, limited in size so that it stays quick to open.
+
+use std::collections::BTreeMap;
+
+use kalah::game::Seat;
+use serde::{Serialize, Serializer};
+use serde_json::value::{RawValue, to_raw_value};
+
+use crate::domain::games::Played;
+use crate::domain::referee::Reason;
+use crate::domain::text;
+use crate::report::model::Report;
+use crate::report::replay::Replay;
+use crate::storage::StorageError;
+
+const MAX_LISTED_GAMES: usize = 150_000;
+
+/// How `<` is written in a page's JSON, so that no text can end the script element.
+const ESCAPED_LESS_THAN: &str = "\\u003c";
+
+/// Who will read a page.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Audience {
+    Organiser,
+    /// The author of this bot, who may not see what other bots printed.
+    Author(usize),
+}
+
+/// What the page's script is given. `data.js` reads it.
+#[derive(Serialize)]
+pub struct PageGames {
+    bots: Vec<String>,
+    /// Those of the listed games, by their index in the tournament.
+    openings: BTreeMap<usize, String>,
+    rows: Vec<ListedGame>,
+    /// By the game's number.
+    replays: BTreeMap<u32, Box<RawValue>>,
+    /// The command that writes the replay of any game, up to the game's number. An author has none.
+    pub command: Option<&'static str>,
+    /// How many games there are, listed or not.
+    #[serde(skip)]
+    total: usize,
+    /// How much of the page the replays take up.
+    #[serde(skip)]
+    replay_bytes: usize,
+    #[serde(skip)]
+    audience: Audience,
+}
+
+/// A row of the list of games.
+struct ListedGame {
+    number: u32,
+    first_bot: usize,
+    second_bot: usize,
+    /// For the first seat.
+    half_points: Option<u8>,
+    reason: Reason,
+    first_store: u16,
+    second_store: u16,
+    opening_index: usize,
+    move_count: usize,
+}
+
+impl Audience {
+    fn max_replay_bytes(self) -> usize {
+        match self {
+            Self::Organiser => 8_000_000,
+            Self::Author(_) => 2_000_000,
+        }
+    }
+
+    fn may_see_output_of(self, bot: usize) -> bool {
+        self == Self::Organiser || self == Self::Author(bot)
+    }
+}
+
+impl PageGames {
+    /// Takes as many of `games` as the limits allow: forfeits first, and then an even sample.
+    /// Forfeits can crowd out finished games from at most half of the list, and may take three
+    /// quarters of the room for replays.
+    pub fn new(
+        report: &Report,
+        games: &[&Played],
+        audience: Audience,
+    ) -> Result<Self, StorageError> {
+        let (mut forfeited, mut finished): (Vec<&Played>, Vec<&Played>) =
+            in_sampling_order(games).partition(|game| game.reason != Reason::Finished);
+        // A game in which neither bot was sent a message shows nothing.
+        forfeited.sort_by_key(|game| !(game.was_asked.first || game.was_asked.second));
+        forfeited.truncate(MAX_LISTED_GAMES - finished.len().min(MAX_LISTED_GAMES / 2));
+        finished.truncate(MAX_LISTED_GAMES - forfeited.len());
+
+        let mut page = Self {
+            bots: report.tournament().bots.iter().map(|bot| bot.name.clone()).collect(),
+            openings: BTreeMap::new(),
+            rows: Vec::new(),
+            replays: BTreeMap::new(),
+            command: (audience == Audience::Organiser).then_some("arena replay FOLDER"),
+            total: games.len(),
+            replay_bytes: 0,
+            audience,
+        };
+        page.add_replays(report, &forfeited, audience.max_replay_bytes() / 4 * 3)?;
+        page.add_replays(report, &finished, audience.max_replay_bytes())?;
+        for game in forfeited.into_iter().chain(finished) {
+            page.add_row(report, game);
+        }
+        page.rows.sort_by_key(|row| row.number);
+        Ok(page)
+    }
+
+    /// JSON that cannot end the script element that holds it.
+    pub fn json(&self) -> String {
+        let json = serde_json::to_string(self).expect("the games are plain data");
+        json.replace('<', ESCAPED_LESS_THAN)
+    }
+
+    /// Says what the limits left out, if anything.
+    pub fn omission_note(&self) -> Option<String> {
+        if self.replays.len() == self.total {
+            return None;
+        }
+        let listed = text::number(self.rows.len());
+        let total = text::number(self.total);
+        let megabytes = self.audience.max_replay_bytes() / 1_000_000;
+        let replays = text::number(self.replays.len());
+        Some(format!(
+            "To stay small, this page lists {listed} of the {total} games and holds {megabytes} MB \
+             of replays: {replays} of them, forfeits first and then an even sample."
+        ))
+    }
+
+    /// Adds the replays of `games`, in order, until all replays together reach `max_bytes`.
+    fn add_replays(
+        &mut self,
+        report: &Report,
+        games: &[&Played],
+        max_bytes: usize,
+    ) -> Result<(), StorageError> {
+        for game in games {
+            if self.replay_bytes >= max_bytes {
+                break;
+            }
+            let mut replay = Replay::of(&report.results, &report.analysis, game)?;
+            for seat in Seat::BOTH {
+                if !self.audience.may_see_output_of(game.scheduled.bot(seat)) {
+                    replay.hide_output_of(seat);
+                }
+            }
+            let json = to_raw_value(&replay).expect("a replay is plain data");
+            let added_by_escapes = json.get().matches('<').count() * (ESCAPED_LESS_THAN.len() - 1);
+            self.replay_bytes += json.get().len() + added_by_escapes;
+            self.replays.insert(game.scheduled.game(), json);
+        }
+        Ok(())
+    }
+
+    fn add_row(&mut self, report: &Report, game: &Played) {
+        let tournament = report.tournament();
+        let opening_index = game.scheduled.opening_index(tournament);
+        let opening = game.scheduled.opening(tournament);
+        self.openings.entry(opening_index).or_insert_with(|| opening.to_string());
+        self.rows.push(ListedGame {
+            number: game.scheduled.game(),
+            first_bot: game.scheduled.bot(Seat::First),
+            second_bot: game.scheduled.bot(Seat::Second),
+            half_points: game.outcome.map(|outcome| (2.0 * outcome.points()) as u8),
+            reason: game.reason,
+            first_store: game.stores.first,
+            second_store: game.stores.second,
+            opening_index,
+            move_count: game.moves.len(),
+        });
+    }
+}
+
+/// As an array, since the names of the fields would make a long list several times as large.
+impl Serialize for ListedGame {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let fields = (
+            self.number,
+            self.first_bot,
+            self.second_bot,
+            self.half_points,
+            self.reason,
+            self.first_store,
+            self.second_store,
+            self.opening_index,
+            self.move_count,
+        );
+        fields.serialize(serializer)
+    }
+}
+
+/// All the items, in an order of which every prefix is spread evenly over them.
+fn in_sampling_order<T: Copy>(items: &[T]) -> impl Iterator<Item = T> {
+    // Fibonacci hashing: an odd multiplier near the golden ratio visits every index once.
+    let size = items.len().next_power_of_two();
+    let stride = (size as f64 * 0.618) as usize | 1;
+    (0..size).filter_map(move |step| items.get(step.wrapping_mul(stride) % size).copied())
+}

@@ -1,0 +1,108 @@
+//! `summary.json`: the standings of any list of games, and the sentences that explain them.
+
+mod matches;
+mod notes;
+
+use serde::Serialize;
+
+pub use crate::domain::summary::{Anchor, Standing};
+pub use matches::MatchSummary;
+
+use super::figures;
+use crate::domain::stats::{Estimate, GameList, Ratings};
+use crate::domain::summary::{AnalysisSummary, Standings, serialize_elo};
+use crate::domain::text;
+
+const FORMAT: u32 = 1;
+
+/// The content of `summary.json`.
+#[derive(Debug, Serialize)]
+pub struct Summary {
+    format: u32,
+    pub games: u64,
+    pub distinct_games: u64,
+    /// The games of the whole tournament, if some are still to be played.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub scheduled_games: Option<u64>,
+    /// By group, and the best first. A bot with no result is left out.
+    pub ratings: Vec<Standing>,
+    /// What the first seat is worth.
+    #[serde(serialize_with = "serialize_elo")]
+    pub first_seat: Estimate,
+    #[serde(rename = "match", skip_serializing_if = "Option::is_none")]
+    pub match_: Option<MatchSummary>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub analysis: Option<AnalysisSummary>,
+    /// What a reader must know about the ratings.
+    pub notes: Vec<String>,
+    #[serde(skip)]
+    legend: String,
+}
+
+impl Summary {
+    /// `ratings` is the fit of `list`. No two anchors are in one group.
+    pub fn new(names: &[&str], list: &GameList, ratings: Ratings, anchors: &[Anchor]) -> Self {
+        let standings = Standings::new(names, list, ratings, anchors);
+        Self {
+            format: FORMAT,
+            games: list.entries.len() as u64,
+            distinct_games: standings.distinct_games,
+            scheduled_games: None,
+            first_seat: standings.first_seat,
+            match_: None,
+            analysis: None,
+            notes: notes::about(&standings, list),
+            legend: legend(&standings, names, anchors),
+            ratings: standings.rows,
+        }
+    }
+
+    /// What to write between the row at this index and the next, if their ratings cannot be
+    /// compared directly.
+    pub fn divider_after(&self, row: usize) -> Option<String> {
+        let above = &self.ratings[row];
+        let below = self.ratings.get(row + 1)?;
+        let Some(lead) = above.lead else {
+            return Some(format!("group {}, which never met those above", below.group));
+        };
+        if above.tier == below.tier {
+            return None;
+        }
+        if let Some(low) = lead.low.filter(|&low| low >= 1.0) {
+            return Some(format!("a gap of at least {low:.0} Elo"));
+        }
+        let shows_interval = above.half_width_in_tier.or(below.half_width_in_tier).is_some();
+        shows_interval.then(|| "a gap of unknown size".to_owned())
+    }
+
+    /// How to read the Elo column and the interval beside it.
+    pub fn legend(&self) -> String {
+        self.legend.clone()
+    }
+
+    /// What moving first was worth, as a sentence without its full stop.
+    pub fn first_seat_phrase(&self) -> String {
+        if !self.first_seat.has_bound() {
+            return "These games set no bound on what the first seat is worth".to_owned();
+        }
+        let worth = figures::estimate(self.first_seat, figures::elo);
+        format!("The first seat is worth {worth} Elo in these games")
+    }
+
+    /// The text of `summary.json`.
+    pub fn json(&self) -> String {
+        serde_json::to_string_pretty(self).expect("a summary is plain data") + "\n"
+    }
+}
+
+fn legend(standings: &Standings, names: &[&str], anchors: &[Anchor]) -> String {
+    let mut references: Vec<String> =
+        anchors.iter().map(|anchor| format!("{} at {}", names[anchor.bot], anchor.elo)).collect();
+    if standings.groups > 1 && anchors.len() < standings.groups {
+        references.push("the mean of each group".to_owned());
+    } else if anchors.is_empty() {
+        references.push("the mean of these bots".to_owned());
+    }
+    let within = if standings.has_tiers() { ", within the tier" } else { "" };
+    format!("Elo is relative to {}; ± is the 95% interval{within}.", text::list(references))
+}
