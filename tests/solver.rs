@@ -18,12 +18,12 @@ fn plan(hardest: &Position, count: u64, cache: Option<&Path>) -> Plan {
 }
 
 fn solver(rules: Rules, hardest: &Position, count: u64) -> Solver {
-    Solver::new(rules, hardest.mine().len(), &plan(hardest, count, None), &Watch::default())
+    Solver::new(rules, hardest.mine().len(), &plan(hardest, count, None), &Monitor::default())
         .unwrap()
 }
 
 fn first_seats_value(solver: &Solver, game: &Game) -> i32 {
-    let value = solver.task(2, &Watch::default()).value(Situation::of(game)).unwrap();
+    let value = solver.task(2, &Monitor::default()).value(Situation::of(game)).unwrap();
     if game.mover() == Some(Seat::Second) { -value } else { value }
 }
 
@@ -43,7 +43,8 @@ fn check_reference_values(rules: Rules, positions: &str) {
         best: Vec<Pit>,
         move_values: Vec<Option<i32>>,
     }
-    let (watch, mut solvers) = (Watch::default(), HashMap::new());
+    let monitor = Monitor::default();
+    let mut solvers = HashMap::new();
     let starts: Vec<(Rules, u8, u8, i32)> = rows(include_str!("data/game_values.csv"));
     let turns: Vec<(Rules, u8, u8, Moves, i32, String)> = rows(
         &include_str!("data/opening_values.csv")
@@ -71,7 +72,7 @@ fn check_reference_values(rules: Rules, positions: &str) {
     }
 
     assert_eq!(positions.lines().count(), 200);
-    let task = solvers[&6].task(2, &watch);
+    let task = solvers[&6].task(2, &monitor);
     for line in positions.lines() {
         let solved: Solved = serde_json::from_str(line).unwrap();
         let situation = solved.position.into();
@@ -116,10 +117,9 @@ fn positions() -> impl Strategy<Value = Position> {
         prop::collection::vec((any::<bool>(), 0..pits), 0..seeds - 1).prop_map(move |drops| {
             let mut rows = [vec![0; pits], vec![0; pits]];
             let anchors = [(false, drops.len() % pits), (true, 0)];
-            drops
-                .into_iter()
-                .chain(anchors)
-                .for_each(|(row, pit)| rows[usize::from(row)][pit] += 1);
+            for (row, pit) in drops.into_iter().chain(anchors) {
+                rows[usize::from(row)][pit] += 1;
+            }
             Position::new(&rows[0], &rows[1], 3, 5).unwrap()
         })
     })
@@ -131,10 +131,11 @@ proptest! {
     #[test]
     fn any_table_size_agrees_with_minimax(position in positions(), is_bantumi: bool, share in 0..=4u16, threads in 1..=3usize) {
         let rules = if is_bantumi { Rules::Bantumi } else { Rules::Kalah };
-        let (mut plan, watch) = (plan(&position, 1, None), Watch::default());
+        let monitor = Monitor::default();
+        let mut plan = plan(&position, 1, None);
         plan.table_seeds = (position.seeds_in_pits() * share / 4) as u8;
-        let solver = Solver::new(rules, position.mine().len(), &plan, &watch).unwrap();
-        prop_assert_eq!(solver.task(threads, &watch).value(position.into()), Ok(minimax(position, rules, &mut HashMap::new())));
+        let solver = Solver::new(rules, position.mine().len(), &plan, &monitor).unwrap();
+        prop_assert_eq!(solver.task(threads, &monitor).value(position.into()), Ok(minimax(position, rules, &mut HashMap::new())));
     }
 }
 
@@ -164,7 +165,8 @@ fn the_pie_and_the_manchester_opening_agree_with_minimax_and_a_best_line_keeps_t
             let solver = solver(rules, &game.position(Seat::First), 1);
             let value = first_seats_value(&solver, &game);
             assert_eq!(value, game_minimax(&game, &mut HashMap::new()), "{}", game.setup());
-            let line = solver.task(1, &Watch::default()).line(Situation::of(&game), value).unwrap();
+            let line =
+                solver.task(1, &Monitor::default()).line(Situation::of(&game), value).unwrap();
             let end = Game::after(game.setup(), &line).unwrap();
             assert_eq!(
                 (end.mover(), end.position(Seat::First).margin()),
@@ -177,7 +179,7 @@ fn the_pie_and_the_manchester_opening_agree_with_minimax_and_a_best_line_keeps_t
 }
 
 #[test]
-fn a_sample_of_the_balanced_openings_is_proved_afresh() {
+fn a_sample_of_the_balanced_openings_is_proved_again() {
     let lists = [
         (Rules::Kalah, include_str!("../arena/data/balanced-kalah.txt")),
         (Rules::Bantumi, include_str!("../arena/data/balanced-bantumi.txt")),
@@ -203,45 +205,45 @@ fn a_stopped_search_gives_bounds_that_hold_the_value() {
     let start = Position::start("6x6".parse().unwrap());
     let resources = Resources { budget: Some(Duration::from_millis(50)), ..Resources::default() };
     let solver =
-        Solver::new(Rules::Bantumi, 6, &Plan::new(&start, 1, &resources), &Watch::default())
+        Solver::new(Rules::Bantumi, 6, &Plan::new(&start, 1, &resources), &Monitor::default())
             .unwrap();
-    let bounds = solver.task(2, &Watch::new(resources.budget)).value(start.into()).unwrap_err();
+    let bounds = solver.task(2, &Monitor::new(resources.budget)).value(start.into()).unwrap_err();
     assert!(bounds.low <= 2 && 2 <= bounds.high && bounds.low > -72, "{bounds:?}");
 }
 
 #[test]
-fn a_cached_table_is_reused_if_sound_and_rebuilt_if_not() {
-    let (cache, start) = (tempfile::tempdir().unwrap(), Position::start("5x3".parse().unwrap()));
-    let (path, plan) = (cache.path().join("kalah-5.endgames"), plan(&start, 1, Some(cache.path())));
+fn a_cached_table_is_reused_if_intact_and_rebuilt_if_not() {
+    let cache = tempfile::tempdir().unwrap();
+    let start = Position::start("5x3".parse().unwrap());
+    let path = cache.path().join("kalah-5.endgames");
+    let plan = plan(&start, 1, Some(cache.path()));
     let was_built = || {
-        let watch = Watch::default();
-        let mut solver = Solver::new(Rules::Kalah, 5, &plan, &watch).unwrap();
-        let stage = watch.stage();
+        let monitor = Monitor::default();
+        let mut solver = Solver::new(Rules::Kalah, 5, &plan, &monitor).unwrap();
+        let stage = monitor.stage();
         solver.finish_storing().unwrap();
-        assert_eq!(solver.task(1, &watch).value(start.into()), Ok(6));
+        assert_eq!(solver.task(1, &monitor).value(start.into()), Ok(6));
         matches!(stage, Stage::Building(..))
     };
     let builders = std::thread::scope(|scope| {
         [(); 3].map(|()| scope.spawn(was_built)).map(|thread| thread.join().unwrap())
     });
     assert_eq!(builders.iter().filter(|&&built| built).count(), 1, "the others wait and share");
-    let sound = fs::read(&path).unwrap();
+    let intact = fs::read(&path).unwrap();
     let flipped = |at: usize| {
-        sound
-            .iter()
-            .enumerate()
-            .map(|(index, byte)| byte ^ u8::from(index == at))
-            .collect::<Vec<u8>>()
+        let mut bytes = intact.clone();
+        bytes[at] ^= 1;
+        bytes
     };
     for damaged in [
-        flipped(sound.len() - 9),
+        flipped(intact.len() - 9),
         flipped(5000),
         flipped(29),
-        sound[..sound.len() / 2].to_vec(),
+        intact[..intact.len() / 2].to_vec(),
         Vec::new(),
     ] {
         fs::write(&path, damaged).unwrap();
         assert!(was_built());
-        assert!(fs::read(&path).unwrap() == sound && !was_built());
+        assert!(fs::read(&path).unwrap() == intact && !was_built());
     }
 }

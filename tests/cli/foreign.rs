@@ -1,8 +1,9 @@
 //! Bots of the Manchester protocol and of KGP. Ours always sow the pit nearest their store, as
-//! `./misfit` does, so any slip in numbering or in sides would make their games differ from its.
+//! `./misfit` does, so any mistake in numbering or in sides would make their games differ from its.
 
 use crate::support::*;
 
+/// The moves of each game of a new run, which must have no forfeit and store no KGP token.
 fn moves(dir: &TestDir, bots: &str, flags: &str) -> Vec<String> {
     let out = format!("r{}", std::fs::read_dir(dir.path("")).unwrap().count());
     let output = dir.ok(&format!("run {bots} --rng-seed 1 {GENEROUS_LIMITS} {flags} --out {out}"));
@@ -38,25 +39,16 @@ fn a_manchester_bot_plays_both_seats_and_both_sides_of_a_swap() {
 
 #[test]
 fn a_tournament_that_a_protocol_cannot_play_is_refused() {
-    let (dir, bots) = (TestDir::new(), "--bot './misfit manchester' --bot easy");
-    assert_contains(
-        &dir.refused(&format!("run {bots} --protocol manchester")),
-        &["--rules manchester"],
-    );
-    assert_contains(
-        &dir.refused(&format!("run {bots} --protocol manchester --rules manchester --board 6x4")),
-        &["7x7"],
-    );
-    assert_contains(
-        &dir.refused(&format!(
-            "run {bots} --protocol manchester --rules manchester --openings random:1"
-        )),
-        &["opening"],
-    );
-    assert_contains(
-        &dir.refused(&format!("run {bots} --protocol kgp --rules bantumi")),
-        &["bantumi"],
-    );
+    let dir = TestDir::new();
+    for (flags, expected) in [
+        ("--protocol manchester", "--rules manchester"),
+        ("--protocol manchester --rules manchester --board 6x4", "7x7"),
+        ("--protocol manchester --rules manchester --openings random:1", "opening"),
+        ("--protocol kgp --rules bantumi", "bantumi"),
+    ] {
+        let error = dir.refused(&format!("run --bot './misfit manchester' --bot easy {flags}"));
+        assert_contains(&error, &[expected]);
+    }
 }
 
 #[test]
@@ -105,7 +97,8 @@ fn the_two_protocols_meet_and_pass_the_check() {
 #[cfg(target_os = "linux")]
 #[ignore = "needs Landlock and user namespaces"]
 fn a_sandboxed_kgp_bot_reaches_its_adapter_and_nothing_else() {
-    let (dir, listener) = (TestDir::new(), std::net::TcpListener::bind("127.0.0.1:0").unwrap());
+    let dir = TestDir::new();
+    let listener = std::net::TcpListener::bind("127.0.0.1:0").unwrap();
     let probe = format!("tcp:{}", listener.local_addr().unwrap());
     let run = format!(
         "run --bot './misfit kgp yields {probe}' --bot easy --protocol kgp --pairs 1 {GENEROUS_LIMITS}"

@@ -30,7 +30,8 @@ pub fn without(call: i64, command: &mut Command) -> &mut Command {
     }
 }
 
-/// With `landlock`, the arena is told that the kernel has only that version of it.
+/// Has a bot try what is allowed and what is forbidden, with and without the sandbox.
+/// With `landlock`, the arena is output that the kernel has only that version of it.
 fn check_probes(user: Option<u32>, has_namespaces: bool, landlock: Option<u8>) {
     let dir = TestDir::new();
     dir.copy(misfit(), "own/misfit");
@@ -39,7 +40,9 @@ fn check_probes(user: Option<u32>, has_namespaces: bool, landlock: Option<u8>) {
     for file in ["own/book.txt", "other/book.txt", "marks.txt", "cache/kalah-arena/table"] {
         dir.write(file, "text");
     }
-    user.inspect(|user| drop(dir.shell(&format!("chown -R {user} ."))));
+    if let Some(user) = user {
+        dir.shell(&format!("chown -R {user} ."));
+    }
     let as_user = |command: &mut Command| {
         if let Some(user) = user {
             command.uid(user).gid(user).env("PATH", "/usr/bin:/bin");
@@ -47,11 +50,9 @@ fn check_probes(user: Option<u32>, has_namespaces: bool, landlock: Option<u8>) {
     };
     let mut neighbour = dir.program("./misfit");
     as_user(neighbour.arg("idle"));
-    let (mut neighbour, tcp, udp) = (
-        neighbour.spawn().unwrap(),
-        TcpListener::bind("127.0.0.1:0").unwrap(),
-        UdpSocket::bind("127.0.0.1:0").unwrap(),
-    );
+    let mut neighbour = neighbour.spawn().unwrap();
+    let tcp = TcpListener::bind("127.0.0.1:0").unwrap();
+    let udp = UdpSocket::bind("127.0.0.1:0").unwrap();
     let allowed = "read:own/book.txt read:/etc/passwd run:/bin/sh scratch:1000";
     let forbidden = format!(
         "read:other/book.txt read:marks.txt read:r/games.jsonl read:cache/kalah-arena/table read:own/arena run:own/arena write:own/new write:marks.txt chmod:marks.txt scratch:70000000 tcp:{} udp:{} signal:{2} slow:{2} env:ORGANISERS_SECRET",
@@ -66,8 +67,8 @@ fn check_probes(user: Option<u32>, has_namespaces: bool, landlock: Option<u8>) {
     let log_of = |flag: &str| {
         let mut command = dir.program(landlock.map_or("own/arena", |_| "strace"));
         if let Some(version) = landlock {
-            let lie = format!("--inject=landlock_create_ruleset:retval={version}:when=1");
-            command.args(["--output=/dev/null", &lie, "own/arena"]);
+            let inject = format!("--inject=landlock_create_ruleset:retval={version}:when=1");
+            command.args(["--output=/dev/null", &inject, "own/arena"]);
         }
         command
             .args(
@@ -84,13 +85,18 @@ fn check_probes(user: Option<u32>, has_namespaces: bool, landlock: Option<u8>) {
         std::fs::remove_dir_all(dir.path("r")).unwrap();
         seen
     };
-    let (confined, free) = (log_of("--sandbox"), log_of("--no-sandbox"));
+    let sandboxed = log_of("--sandbox");
+    let free = log_of("--no-sandbox");
     neighbour.kill().and_then(|()| neighbour.wait()).unwrap();
-    assert_contains(&confined, &[&format!(r#""seccomp":true,"namespaces":{has_namespaces}"#)]);
-    landlock.inspect(|version| assert_contains(&confined, &[&format!(r#""landlock":{version},"#)]));
-    allowed.split(' ').for_each(|probe| assert_contains(&confined, &[&format!("can {probe}\n")]));
+    assert_contains(&sandboxed, &[&format!(r#""seccomp":true,"namespaces":{has_namespaces}"#)]);
+    if let Some(version) = landlock {
+        assert_contains(&sandboxed, &[&format!(r#""landlock":{version},"#)]);
+    }
+    for probe in allowed.split(' ') {
+        assert_contains(&sandboxed, &[&format!("can {probe}\n")]);
+    }
     for probe in forbidden.split(' ') {
-        assert_contains(&confined, &[&format!("cannot {probe}\n")]);
+        assert_contains(&sandboxed, &[&format!("cannot {probe}\n")]);
         assert_contains(&free, &[&format!("can {probe}\n")]);
     }
 }
@@ -121,15 +127,15 @@ fn the_same_holds_with_older_versions_of_landlock() {
 #[ignore = "needs Landlock and user namespaces"]
 fn a_scratch_folder_holds_exactly_what_the_limits_say() {
     let dir = TestDir::new();
-    let deeds = [
+    let cases = [
         ("bytes", "mkdir a; head -c 64000000 /dev/zero > a/b", true),
         ("files", "for n in $(seq 1000); do : > $n; done", true),
         ("more-bytes", "head -c 64000000 /dev/zero > a; echo > b", false),
         ("more-files", "for n in $(seq 1001); do : > $n; done", false),
     ];
-    for (bot, deed, is_allowed) in deeds {
+    for (bot, action, is_allowed) in cases {
         // The pause is long enough for the arena to look at the full folder.
-        let script = format!("(set -e; cd; {deed})\n[ $? = 0 ] || exit\nsleep 0.3\n");
+        let script = format!("(set -e; cd; {action})\n[ $? = 0 ] || exit\nsleep 0.3\n");
         dir.write(&format!("{bot}/bot.sh"), script + &shell_bot(""));
         for (has_namespaces, reason) in [(true, "2 no-start"), (false, "2 memory")] {
             let out = format!("{bot}-{has_namespaces}");
@@ -139,8 +145,8 @@ fn a_scratch_folder_holds_exactly_what_the_limits_say() {
             if !has_namespaces {
                 without(libc::SYS_unshare, &mut command);
             }
-            let told = Output::of(&mut command).expect_status(0).out;
-            assert_contains(&told, &[if is_allowed { "No forfeits" } else { reason }]);
+            let output = Output::of(&mut command).expect_status(0).out;
+            assert_contains(&output, &[if is_allowed { "No forfeits" } else { reason }]);
         }
     }
 }
@@ -194,8 +200,10 @@ fn every_runtime_plays_in_256_mb_as_root_and_as_an_ordinary_user() {
 fn a_fresh_process_finds_no_file_and_no_process_of_the_last_one() {
     let dir = TestDir::new();
     let seen = r#"cd /proc; echo "saw" [0-9]* $(ls "$TMPDIR") "as $$" >&2"#;
-    for (bot, deed) in [("tidy", ""), ("litters", ": > $TMPDIR/note"), ("strays", "sleep 99 &")] {
-        dir.write(&format!("{bot}/bot.sh"), format!("{seen}\n{deed}\n{}", shell_bot("")));
+    for (bot, action) in
+        [("tidy", ""), ("leaves-file", ": > $TMPDIR/note"), ("leaves-process", "sleep 99 &")]
+    {
+        dir.write(&format!("{bot}/bot.sh"), format!("{seen}\n{action}\n{}", shell_bot("")));
         let flags = format!("--sandbox --fresh --pairs 2 --jobs 1 {GENEROUS_LIMITS} --out {bot}-r");
         assert_contains(
             &dir.ok(&format!("run --bot 'sh {bot}/bot.sh' --bot easy {flags}")).out,
@@ -204,7 +212,9 @@ fn a_fresh_process_finds_no_file_and_no_process_of_the_last_one() {
         let log = dir.all_text_in(&format!("{bot}-r/logs"));
         let own: Vec<&str> =
             log.lines().filter_map(|line| Some(line.split_once(" as ")?.1)).collect();
-        own.iter().for_each(|pid| assert_contains(&log, &[&format!("saw 1 {pid} as {pid}\n")]));
+        for pid in &own {
+            assert_contains(&log, &[&format!("saw 1 {pid} as {pid}\n")]);
+        }
         assert_eq!((own.len(), log.matches("saw").count()), (4, 4), "{log}");
         assert_lacks(&log, &["note"]);
         let is_reused = own.iter().any(|&pid| pid != "2");

@@ -4,7 +4,8 @@ use rustix::process::Signal;
 
 use crate::support::*;
 
-/// Plays a pair against `easy`, and returns the dir and the two reasons.
+/// Plays a pair against `easy`, and returns the folder and the reasons for which the two games
+/// ended. The misfit must lose any game that did not finish, and no process may be left.
 fn pair(mode: &str, flags: &str) -> (TestDir, String) {
     let dir = TestDir::new();
     dir.ok(&format!("run --bot 'm=./misfit {mode}' --bot easy --openings start --pairs 1 --jobs 1 --rng-seed 1 {GENEROUS_LIMITS} {flags} --out r"));
@@ -16,6 +17,7 @@ fn pair(mode: &str, flags: &str) -> (TestDir, String) {
     (dir, column(&games, "reason").join(" "))
 }
 
+/// Each case is a mode of the misfit, the reason for its forfeits, and parts of the message.
 fn check_forfeits(flags: &str, cases: &[(&str, &str, &[&str])]) {
     for &(mode, reason, parts) in cases {
         let (dir, reasons) = pair(mode, flags);
@@ -36,11 +38,12 @@ fn a_flooded_log_keeps_its_start_and_its_end() {
     let (dir, reasons) = pair("stderr-flood", "--board 3x2");
     let log = dir.all_text_in("r/logs");
     assert_contains(&log, &["FIRST", "left out", "LAST"]);
-    assert!(reasons == "finished finished" && log.len() < 40_000);
+    assert_eq!(reasons, "finished finished");
+    assert!(log.len() < 40_000, "{} bytes", log.len());
 }
 
 #[test]
-fn a_wrong_answer_loses_at_once_with_the_likely_slip() {
+fn a_wrong_answer_loses_at_once_with_the_likely_cause() {
     check_forfeits(
         "",
         &[
@@ -83,10 +86,11 @@ fn a_bot_that_never_flushes_is_told_so() {
 }
 
 #[test]
-fn a_crash_leaves_its_last_words_and_status() {
+fn a_crash_leaves_its_stderr_and_status() {
     let (dir, reasons) = pair("traceback", "");
     let forfeit = &dir.records("r")[0]["forfeits"][0];
-    assert_eq!((reasons.as_str(), &forfeit["exit"]["status"]), ("no-start no-start", &7.into()));
+    assert_eq!(reasons, "no-start no-start");
+    assert_eq!(forfeit["exit"]["status"], 7);
     assert_contains(forfeit["stderr"].as_str().unwrap(), &["No module named 'numpy'"]);
 }
 
@@ -138,7 +142,8 @@ fn a_bot_is_frozen_while_its_opponent_thinks() {
 fn a_bot_is_not_blamed_for_an_overloaded_machine_but_cannot_starve_itself() {
     use std::os::unix::process::CommandExt;
 
-    let (dir, mut core) = (TestDir::new(), rustix::thread::CpuSet::new());
+    let dir = TestDir::new();
+    let mut core = rustix::thread::CpuSet::new();
     core.set(rustix::thread::sched_getcpu());
     let pinned = |mut command: std::process::Command| {
         // SAFETY: the closure makes one system call.
@@ -175,10 +180,8 @@ fn an_interrupt_ends_a_long_move_and_scores_only_finished_games() {
             &(output.out + &output.err),
             &["partial: 4 of 12", "To resume:\n  arena run --bot easy"],
         );
-        assert_eq!(
-            (column(&dir.csv("r/games.csv"), "reason"), dir.processes()),
-            (vec!["finished"; 4], 0)
-        );
+        assert_eq!(column(&dir.csv("r/games.csv"), "reason"), ["finished"; 4]);
+        assert_eq!(dir.processes(), 0);
     }
 }
 
@@ -193,7 +196,7 @@ fn a_shortage_of_descriptors_is_the_arenas_failure_and_no_forfeit() {
 }
 
 #[test]
-fn an_interrupt_is_heard_though_no_bot_is_ever_waited_for() {
+fn an_interrupt_works_though_no_bot_is_ever_waited_for() {
     let dir = TestDir::new();
     let run = format!(
         "run --bot a=./misfit --bot b=./misfit --openings start --pairs 1000000 {GENEROUS_LIMITS} --out r"

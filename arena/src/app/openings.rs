@@ -3,7 +3,7 @@
 use std::convert::Infallible;
 
 use kalah::game::{Game, Moves, Position, Setup};
-use kalah::solver::{Situation, Stopped, Task, Watch, is_within_reach};
+use kalah::solver::{Monitor, Situation, Stopped, Task, is_within_reach};
 
 use super::context::Context;
 use super::error::Error;
@@ -41,21 +41,21 @@ pub fn find_balanced(request: &Request, context: &Context) -> Result<(), Error> 
         solver::start(setup.rules, &start, total, &context.solver_resources(memory), context)?;
     context.send(Event::OpeningSearchBegan);
 
-    let watch = Watch::default();
-    let task = solver.task(context.jobs, &watch);
+    let monitor = Monitor::default();
+    let task = solver.task(context.jobs, &monitor);
     let is_kept = |opening: &Moves| {
         let game = Game::after(setup, opening).expect("random openings are legal");
         is_balanced(&task, Situation::of(&game)) == Ok(true)
     };
     // The search happens as the one thread takes openings from this list, so they stay in order.
-    let candidates = candidates.into_iter().take_while(|_| !watch.is_stopped());
+    let candidates = candidates.into_iter().take_while(|_| !monitor.is_stopped());
     let balanced = candidates.filter(is_kept).take(count as usize);
     let step = context.begin_step();
     let mut done = 0;
     let Ok(()) = solver::run_each(
         balanced,
         1,
-        &watch,
+        &monitor,
         context,
         |opening| opening,
         |opening| {

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use kalah::game::{Game, IllegalMove, Move, Seat};
-use kalah::solver::{Bounds, Situation, Solver, Watch, is_quick_to_solve};
+use kalah::solver::{Bounds, Monitor, Situation, Solver, is_quick_to_solve};
 
 use super::context::Context;
 use super::error::Error;
@@ -110,9 +110,9 @@ impl<'a> PlaySession<'a> {
                 )?)
             }
         };
-        let watch = Watch::new(resources.budget);
-        let task = solver.task(resources.threads, &watch);
-        Ok(solver::run(&watch, self.context, || match task.value(situation) {
+        let monitor = Monitor::new(resources.budget);
+        let task = solver.task(resources.threads, &monitor);
+        Ok(solver::run(&monitor, self.context, || match task.value(situation) {
             Ok(value) => {
                 Hint::Solved { value, best: task.best_move(situation, value).ok().flatten() }
             }

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use kalah::game::{Game, Moves, Rules, Setup};
-use kalah::solver::{Bounds, Pie, Situation, Solver, Task, Watch, is_within_reach};
+use kalah::solver::{Bounds, Monitor, Pie, Situation, Solver, Task, is_within_reach};
 
 use super::context::Context;
 use super::error::Error;
@@ -70,9 +70,10 @@ pub fn solve(request: &Request, context: &Context) -> Result<(), Error> {
                 vacant.insert(start_solver(rules, &by_kind[&kind], memory_each, request, context)?)
             }
         };
-        let watch = Watch::new(budget_for(&situation, request));
-        let task = solver.task(context.jobs, &watch);
-        let solution = solver::run(&watch, context, || solve_one(&task, rules, situation, request));
+        let monitor = Monitor::new(budget_for(&situation, request));
+        let task = solver.task(context.jobs, &monitor);
+        let solution =
+            solver::run(&monitor, context, || solve_one(&task, rules, situation, request));
         context.send(Event::Solved(Box::new(solution)));
         context.cancellation.check()?;
     }

@@ -11,7 +11,7 @@ use crate::domain::adapters;
 use crate::domain::analysis::Analysis;
 use crate::domain::course;
 use crate::domain::games::Games;
-use crate::domain::referee::{Listener, Referee, Spent, Starvation};
+use crate::domain::referee::{DelayPolicy, Referee, ResponseParser, Spent};
 use crate::domain::stats::{Prior, Ratings};
 use crate::domain::tournament::{Limits, Protocol};
 use crate::report::{Replay, Report, Summary, terminal};
@@ -50,18 +50,22 @@ fn saved(name: &str, bytes: &[u8]) -> std::path::PathBuf {
 
 fn lines(protocol: Protocol, bytes: &[u8]) {
     let limits = BySeat::from_fn(|_| Limits::default());
-    let mut referee =
-        Referee::new(adapters::manchester_setup(), &Default::default(), limits, Starvation::Voids);
-    let (mut listener, mut adapter, out) =
-        (Listener::for_move(1), adapters::adapter(protocol), &mut Vec::new());
+    let mut referee = Referee::new(
+        adapters::manchester_setup(),
+        &Default::default(),
+        limits,
+        DelayPolicy::Replay,
+    );
+    let (mut parser, mut adapter, out) =
+        (ResponseParser::for_move(1), adapters::adapter(protocol), &mut Vec::new());
     let request = referee.request(Seat::First, 1);
     adapter.iter_mut().for_each(|adapter| adapter.request(&request, &referee.game, out));
-    let heard = bytes.split(|&byte| byte == b'\n').find_map(|line| match &mut adapter {
-        None => listener.hear(line),
-        Some(adapter) => listener.hear_translated(line, |line| adapter.hear(line, out)),
+    let response = bytes.split(|&byte| byte == b'\n').find_map(|line| match &mut adapter {
+        None => parser.parse_line(line),
+        Some(adapter) => parser.parse_foreign_line(line, |line| adapter.translate(line, out)),
     });
-    let heard = heard.or_else(|| adapter?.settle(Duration::MAX, out));
-    referee.rule(Seat::First, heard, listener, Spent::default()).ok();
+    let response = response.or_else(|| adapter?.take_offered_move(Duration::MAX, out));
+    referee.rule(Seat::First, response, parser, Spent::default()).ok();
 }
 
 fn journal(bytes: &[u8]) -> Option<()> {

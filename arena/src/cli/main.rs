@@ -81,7 +81,7 @@ pub fn main() -> ExitCode {
         Command::Slurm(command) => command.run(),
         Command::Bot(command) => command.run(),
         Command::Completions { shell } => print_completions(shell),
-        Command::Keep => crate::execution::process::keep().map_err(Into::into),
+        Command::Keep => crate::execution::process::run_launcher().map_err(Into::into),
     })
 }
 

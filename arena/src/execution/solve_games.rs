@@ -6,7 +6,7 @@
 use std::time::Duration;
 
 use kalah::game::{Game, Move, Moves, Position, Seat, Setup};
-use kalah::solver::{Situation, Solver, Stopped, Task, Watch};
+use kalah::solver::{Monitor, Situation, Solver, Stopped, Task};
 
 use crate::domain::analysis::{Solved, movers_sign};
 
@@ -31,7 +31,7 @@ impl GameToSolve<'_> {
         solver: &Solver,
         threads: usize,
         budget: Duration,
-        watch: &Watch,
+        monitor: &Monitor,
     ) -> Solved {
         let mut values: Vec<i16> = Vec::new();
         let mut best_moves = Vec::new();
@@ -40,7 +40,7 @@ impl GameToSolve<'_> {
             let sign = movers_sign(&game);
             let played =
                 values.last().map(|&value| (self.moves[move_count], sign * i32::from(value)));
-            let position_watch = watch.part(budget);
+            let position_watch = monitor.part(budget);
             let task = solver.task(threads, &position_watch);
             let Ok((value, best)) = solve_position(&task, Situation::of(&game), played) else {
                 break;

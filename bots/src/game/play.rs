@@ -43,7 +43,9 @@ impl Game {
     /// The game after `moves`.
     pub fn after(setup: Setup, moves: &[Move]) -> Result<Self, IllegalMove> {
         let mut game = Self::new(setup);
-        moves.iter().try_for_each(|&played| game.play(played).map(drop))?;
+        for &played in moves {
+            game.play(played)?;
+        }
         Ok(game)
     }
 
@@ -57,10 +59,11 @@ impl Game {
         self.moves.0.push(played);
         match sowing {
             Some(Sowing { position, next: Next::Opponent, .. }) => {
-                self.end_turn(position.flipped())
+                self.end_turn(position.flipped());
             }
             Some(Sowing { position, .. }) => {
-                (self.position, self.turn_has_begun) = (position, true)
+                self.position = position;
+                self.turn_has_begun = true;
             }
             None => {
                 self.swapped = true;

@@ -166,9 +166,11 @@ impl Position {
         }
     }
 
+    /// [`Position::sow`] for a pit that is known to be legal.
     pub(crate) fn sow_legal(&self, pit: Pit, rules: Rules) -> Sowing {
         let mut position = *self;
-        let (mut captured, mut next) = (0, Next::Opponent);
+        let mut captured = 0;
+        let mut next = Next::Opponent;
         match position.scatter(pit) {
             Landing::Store if rules == Rules::Manchester && self.is_start() => {}
             Landing::Store => next = Next::Again,
@@ -204,10 +206,12 @@ impl Position {
     /// Deals a pit's seeds round the board. Each hole gets one for every whole lap, and one more
     /// if it lies within the seeds that are left over.
     fn scatter(&mut self, pit: Pit) -> Landing {
-        let (pits, to_store) = (u16::from(self.pits), u16::from(pit.number()));
+        let pits = u16::from(self.pits);
+        let to_store = u16::from(pit.number());
         let lap = 2 * pits + 1;
         let seeds = std::mem::take(&mut self.mine[pit.index()]);
-        let (laps, last) = ((seeds - 1) / lap, (seeds - 1) % lap + 1);
+        let laps = (seeds - 1) / lap;
+        let last = (seeds - 1) % lap + 1;
         let share = |distance: u16| laps + u16::from(distance <= last);
         self.my_store += share(to_store);
         for number in 1..=pits {
@@ -223,6 +227,7 @@ impl Position {
         }
     }
 
+    /// Makes the capture, if the rules give one, and returns the seeds that it banks.
     fn capture(&mut self, landing: usize, rules: Rules) -> u16 {
         let opposite = usize::from(self.pits) - 1 - landing;
         if self.mine[landing] != 1 || (self.theirs[opposite] == 0 && rules != Rules::Bantumi) {

@@ -4,7 +4,7 @@ use std::io::{self, BufRead, Write};
 
 use serde::Serialize;
 
-use super::{End, Start, ToBot, YourMove};
+use super::messages::{End, Start, ToBot, YourMove};
 use crate::game::{Move, Pit};
 
 /// A way to play. Any closure from `(&Start, &YourMove)` to an [`Answer`] is one.
@@ -17,7 +17,7 @@ pub trait Strategy {
     /// Chooses a move in the game that `start` announced.
     fn choose(&mut self, start: &Start, request: &YourMove) -> Answer;
 
-    /// Hears how the game ended.
+    /// Is told how the game ended.
     fn end(&mut self, _end: &End) {}
 }
 

@@ -1,4 +1,4 @@
-//! Guesses at a position's worth for the player to move, in eighths of a seed.
+//! Estimates of a position's worth for the player to move, in eighths of a seed.
 
 use crate::game::Position;
 
@@ -11,7 +11,7 @@ pub(super) fn stores(position: &Position) -> i32 {
 }
 
 /// The stores, the seeds at home, and the captures that each side threatens. The mover's threat
-/// counts for more, because the opponent's can still be parried.
+/// counts for more, because the opponent's can still be answered.
 pub(super) fn informed(position: &Position) -> i32 {
     let (mine, theirs) = (position.mine(), position.theirs());
     let at_home = |row: &[u16]| i32::from(row.iter().sum::<u16>());

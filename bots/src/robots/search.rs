@@ -18,6 +18,7 @@ const HARD_DEPTH: u8 = 40;
 const NODES_BETWEEN_CLOCK_READINGS: u64 = 512;
 const INFINITY: i32 = 1 << 20;
 
+/// The search for one move.
 pub(super) struct Searcher {
     rules: Rules,
     evaluate: fn(&Position) -> i32,
@@ -25,12 +26,12 @@ pub(super) struct Searcher {
     max_nodes: u64,
     deadline: Option<Instant>,
     nodes: u64,
-    /// Whether this round guessed at any position. If not, a deeper round would change nothing.
-    guessed: bool,
+    /// Whether this round evaluated any unfinished position. If not, a deeper round would change nothing.
+    reached_depth_limit: bool,
 }
 
 /// The nodes or the time are used up.
-struct Spent;
+struct OutOfBudget;
 
 impl Searcher {
     pub(super) fn plain(rules: Rules, depth: u8) -> Self {
@@ -41,7 +42,7 @@ impl Searcher {
             max_nodes: u64::MAX,
             deadline: None,
             nodes: 0,
-            guessed: false,
+            reached_depth_limit: false,
         }
     }
 
@@ -67,20 +68,25 @@ impl Searcher {
         sowings.shuffle(rng);
         let mut answer = Answer::from(sowings[0].pit);
         for depth in 1..=self.max_depth {
-            self.guessed = false;
+            self.reached_depth_limit = false;
             let Ok((pit, score)) = self.best_of(&sowings, depth, pie) else { break };
             let swaps = pie == Pie::Offered && score < 0;
             answer.choice = if swaps { Move::Swap } else { pit.into() };
             answer.score = Some(f64::from(if swaps { -score } else { score }) / f64::from(SEED));
             answer.depth = Some(depth.into());
-            if !self.guessed {
+            if !self.reached_depth_limit {
                 break;
             }
         }
         answer
     }
 
-    fn best_of(&mut self, sowings: &[Sowing], depth: u8, pie: Pie) -> Result<(Pit, i32), Spent> {
+    fn best_of(
+        &mut self,
+        sowings: &[Sowing],
+        depth: u8,
+        pie: Pie,
+    ) -> Result<(Pit, i32), OutOfBudget> {
         let mut best = (sowings[0].pit, -INFINITY);
         for sowing in sowings {
             let score = self.score_sowing(sowing, depth - 1, best.1, INFINITY, pie)?;
@@ -99,7 +105,7 @@ impl Searcher {
         alpha: i32,
         beta: i32,
         pie: Pie,
-    ) -> Result<i32, Spent> {
+    ) -> Result<i32, OutOfBudget> {
         self.count_node()?;
         let position = &sowing.position;
         Ok(match sowing.next {
@@ -120,9 +126,9 @@ impl Searcher {
         alpha: i32,
         beta: i32,
         pie: Pie,
-    ) -> Result<i32, Spent> {
+    ) -> Result<i32, OutOfBudget> {
         if depth == 0 {
-            self.guessed = true;
+            self.reached_depth_limit = true;
             return Ok((self.evaluate)(position));
         }
         let mut best = -INFINITY;
@@ -136,11 +142,11 @@ impl Searcher {
         Ok(best)
     }
 
-    fn count_node(&mut self) -> Result<(), Spent> {
+    fn count_node(&mut self) -> Result<(), OutOfBudget> {
         self.nodes += 1;
         let late = self.nodes.is_multiple_of(NODES_BETWEEN_CLOCK_READINGS)
             && self.deadline.is_some_and(|deadline| Instant::now() >= deadline);
-        if late || self.nodes > self.max_nodes { Err(Spent) } else { Ok(()) }
+        if late || self.nodes > self.max_nodes { Err(OutOfBudget) } else { Ok(()) }
     }
 }
 

@@ -1,7 +1,10 @@
 use std::hash::{Hash, Hasher};
+use std::time::Duration;
 
-use super::*;
-use crate::game::{Board, BySeat, Move, Next, Pit, Rules, Setup};
+use super::Robot;
+use crate::game::{Board, BySeat, Game, Move, Next, Position, Rules, Seat, Setup};
+use crate::protocol::{Answer, Start, Strategy, YourMove};
+use crate::solver::Resources;
 
 const PLENTY: Duration = Duration::from_secs(3600);
 
@@ -102,10 +105,17 @@ fn searching_robots_take_a_good_pie_and_leave_a_bad_one() {
 }
 
 #[test]
-fn a_search_with_no_time_still_answers() {
-    let request = YourMove::new(1, Position::start(Board::new(12, 12).unwrap()), Duration::ZERO);
-    let answer = answer(Robot::Search(20), Setup::default(), &request, 0);
-    assert!(answer.depth < Some(5) && answer.choice.pit() <= Pit::new(12));
+fn a_search_with_no_time_plays_the_move_of_its_last_finished_depth() {
+    let position = Position::start(Board::new(12, 12).unwrap());
+    let no_time = YourMove::new(1, position, Duration::ZERO);
+    let hurried = answer(Robot::Search(20), Setup::default(), &no_time, 0);
+
+    // The clock is first read after 512 positions, which is in the fourth round.
+    assert_eq!(hurried.depth, Some(3));
+    let plenty = YourMove::new(1, position, PLENTY);
+    let unhurried = answer(Robot::Search(3), Setup::default(), &plenty, 0);
+    assert_eq!((hurried.choice, hurried.score), (unhurried.choice, unhurried.score));
+    assert_eq!(hurried.score, Some(minimax(&position, Rules::Kalah, 3).into()));
 }
 
 #[test]

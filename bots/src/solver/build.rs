@@ -1,24 +1,22 @@
 //! Builds an endgame table: for each position, how many of the seeds in the pits the mover takes.
 //!
-//! No position is looked at alone. A move's effect on one row hardly depends on the other, so it
+//! No position is worked out alone. A move's effect on one row hardly depends on the other, so it
 //! is worked out once and applied to a whole line of a block.
 //!
 //! A move that banks a seed leads to a finished layer of the table, with fewer seeds. Any other
 //! move is *quiet*: it leads to the mirror block, where the rows have changed places, and brings
 //! seeds nearer the store. So a block and its mirror are filled together, the nearest rows first.
 
-use std::collections::BTreeMap;
 use std::sync::{Mutex, PoisonError};
 
-use super::numbering::{Numbering, positions};
-use super::rows::{Pattern, Row, Sower};
-use super::transpose;
+use super::lanes::{self, LANES, Lanes};
+use super::numbering::{Numbering, layer};
+use super::rows::{Row, Sower};
+use super::side::{MoveGroup, Side};
+use super::{threads, transpose};
 
-/// How many of the opponent's rows a move is tried against at once.
-const LANES: usize = 32;
-
-/// For each of the mover's rows, a byte for each of those.
-type Lanes = Vec<[u8; LANES]>;
+/// While the table is smaller than this, a layer is filled quicker than a thread is started.
+const MIN_BYTES_FOR_THREADS: usize = 100_000;
 
 /// One thread's working memory.
 #[derive(Default)]
@@ -27,43 +25,53 @@ struct Scratch {
     takes: Lanes,
     /// The opponent's takes after one kind of move.
     replies: Lanes,
+    /// The mirror, transposed.
     turned: Vec<u8>,
 }
 
-/// The rows with some number of seeds, and their moves that pass the turn.
-struct Side<R> {
-    seeds: u8,
-    rows: Vec<R>,
-    kinds: Vec<Kind<R>>,
-    /// The ranks in sets that no quiet move connects. Quiet moves lead to earlier sets.
-    waves: Vec<Vec<usize>>,
-    /// For each pit, all bits for the rows that have no seed there.
-    is_empty: Vec<Vec<u8>>,
-}
-
-/// Moves that do the same to the opponent's row, and leave as many seeds in the mover's.
-struct Kind<R> {
-    gift: R,
-    /// The opponent's pit that is open to capture, if any.
-    opposite: R,
-    seeds_left: u8,
-    /// The rank of the mover's row before and after: without a capture, and with one.
-    plain: Vec<(u32, u32)>,
-    capturing: Vec<(u32, u32)>,
-}
-
+/// Fills a table one layer at a time. A layer is all positions with the same number of seeds.
 pub(super) struct Builder<'a, R, const PITS: usize> {
     sower: &'a Sower<R, PITS>,
     numbering: &'a Numbering<PITS>,
+    /// By their number of seeds.
     sides: Vec<Side<R>>,
 }
 
-/// A block, where `near` is to move against `far`, and its mirror, unless that is the same.
-struct Job<'a, R> {
-    near: &'a Side<R>,
-    far: &'a Side<R>,
+/// A block and its mirror, which one thread fills together.
+struct Job<'a> {
+    /// The seeds of the mover in the block, who is the opponent in the mirror.
+    near_seeds: usize,
     block: &'a mut [u8],
+    /// None if the block is its own mirror.
     mirror: Option<&'a mut [u8]>,
+}
+
+/// Cuts a layer into jobs, the largest last. `row_counts` has how many rows there are with each
+/// number of seeds, up to the layer's.
+fn cut_into_jobs<'a>(mut layer: &'a mut [u8], row_counts: &[usize]) -> Vec<Job<'a>> {
+    let mut blocks = Vec::new();
+    for (mine, theirs) in row_counts.iter().zip(row_counts.iter().rev()) {
+        blocks.push(layer.split_off_mut(..mine * theirs).expect("a layer holds all its blocks"));
+    }
+    let mut mirrors = blocks.split_off(blocks.len().div_ceil(2));
+    let mut jobs = Vec::new();
+    for (near_seeds, block) in blocks.into_iter().enumerate() {
+        jobs.push(Job { near_seeds, block, mirror: mirrors.pop() });
+    }
+    jobs
+}
+
+/// Calls `fill` for every job, from the last, on up to `thread_count` threads.
+fn run_jobs(jobs: Vec<Job<'_>>, thread_count: usize, fill: &(dyn Fn(Job, &mut Scratch) + Sync)) {
+    let thread_count = thread_count.min(jobs.len());
+    let jobs = Mutex::new(jobs);
+    let next_job = || jobs.lock().unwrap_or_else(PoisonError::into_inner).pop();
+    threads::run(thread_count, &|| {
+        let mut scratch = Scratch::default();
+        while let Some(job) = next_job() {
+            fill(job, &mut scratch);
+        }
+    });
 }
 
 impl<'a, R: Row, const PITS: usize> Builder<'a, R, PITS> {
@@ -74,79 +82,26 @@ impl<'a, R: Row, const PITS: usize> Builder<'a, R, PITS> {
     /// Fills in the positions with one seed more than the last call did, beginning with none.
     pub fn add_layer(&mut self, table: &mut [u8], threads: usize) {
         let seeds = self.sides.len();
-        self.sides.push(self.side(seeds as u8));
-        let start = seeds.checked_sub(1).map_or(0, |fewer| positions(fewer, PITS));
-        let (finished, mut rest) = table.split_at_mut(start as usize);
-        let sizes = self.sides.iter().zip(self.sides.iter().rev());
-        let mut blocks: Vec<&mut [u8]> = sizes
-            .filter_map(|(mine, theirs)| rest.split_off_mut(..mine.rows.len() * theirs.rows.len()))
-            .collect();
-        let mut mirrors = blocks.split_off(seeds / 2 + 1);
-        let job = |(near, block)| Job {
-            near: &self.sides[near],
-            far: &self.sides[seeds - near],
-            block,
-            mirror: mirrors.pop(),
-        };
-        // The largest jobs are last, and so are taken first.
-        let jobs = Mutex::new(blocks.into_iter().enumerate().map(job).collect::<Vec<_>>());
-        let next = || jobs.lock().unwrap_or_else(PoisonError::into_inner).pop();
-        let work = || {
-            let mut scratch = Scratch::default();
-            while let Some(job) = next() {
-                self.fill(job, finished, &mut scratch);
-            }
-        };
-        std::thread::scope(|scope| {
-            let helpers = if start < 100_000 { 0 } else { (threads - 1).min(seeds / 2) };
-            (0..helpers).for_each(|_| drop(scope.spawn(work)));
-            work();
-        });
+        self.sides.push(Side::new(seeds as u8, self.sower, self.numbering));
+        let (finished, unfinished) = table.split_at_mut(layer(seeds, PITS).start);
+        let row_counts: Vec<usize> = self.sides.iter().map(|side| side.rows.len()).collect();
+        let jobs = cut_into_jobs(unfinished, &row_counts);
+        let threads = if finished.len() < MIN_BYTES_FOR_THREADS { 1 } else { threads };
+        run_jobs(jobs, threads, &|job, scratch| self.fill(job, finished, scratch));
     }
 
-    fn side(&self, seeds: u8) -> Side<R> {
-        let rows = self.numbering.every_row(seeds);
-        let mut kinds = BTreeMap::new();
-        for (&row, before) in rows.iter().zip(0..) {
-            for (pattern, after) in self.moves(row).filter(|(pattern, _)| !pattern.is_free_turn) {
-                let lands_alone = pattern.lands_alone(after);
-                let opposite = if lands_alone { pattern.opposite } else { R::default() };
-                let (gift, seeds_left) = (pattern.theirs, after.seeds());
-                let kind = kinds.entry((gift, opposite, seeds_left)).or_insert_with(|| Kind {
-                    gift,
-                    opposite,
-                    seeds_left,
-                    plain: Vec::new(),
-                    capturing: Vec::new(),
-                });
-                let step = |after| (before, self.numbering.rank(after).1 as u32);
-                kind.plain.push(step(after));
-                kind.capturing.extend(lands_alone.then(|| step(after - pattern.landing)));
-            }
-        }
-        let mut waves = vec![Vec::new(); usize::from(seeds) * (PITS - 1) + 1];
-        for (rank, row) in rows.iter().enumerate() {
-            waves[(0..PITS).map(|index| index * usize::from(row.pit(index))).sum::<usize>()]
-                .push(rank);
-        }
-        let is_empty =
-            |index| rows.iter().map(|row| if row.pit(index) == 0 { 0xff } else { 0 }).collect();
-        let is_empty = (0..PITS).map(is_empty).collect();
-        Side { seeds, rows, kinds: kinds.into_values().collect(), waves, is_empty }
-    }
-
-    fn moves(&self, row: R) -> impl Iterator<Item = (&Pattern<R>, R)> {
-        let pits = (0..PITS).filter(move |&index| row.pit(index) > 0);
-        pits.map(move |index| self.sower.scatter(row, index))
-    }
-
-    fn fill(&self, job: Job<'_, R>, finished: &[u8], scratch: &mut Scratch) {
-        let Job { near, far, block, mut mirror } = job;
+    /// Fills in a block, where `near` is to move against `far`, and its mirror.
+    fn fill(&self, job: Job<'_>, finished: &[u8], scratch: &mut Scratch) {
+        let Job { near_seeds, block, mut mirror } = job;
+        let near = &self.sides[near_seeds];
+        let far = &self.sides[self.sides.len() - 1 - near_seeds];
         if near.seeds == 0 {
             // The game is over, and each keeps their own row.
             return mirror.unwrap_or_default().fill(far.seeds);
         }
-        let (height, width) = (near.rows.len(), far.rows.len());
+        let height = near.rows.len();
+        let width = far.rows.len();
+
         // The mirror is worked on in the block's shape, beginning with its free turns.
         let mut turned = std::mem::take(&mut scratch.turned);
         turned.resize(block.len(), 0);
@@ -156,18 +111,15 @@ impl<'a, R: Row, const PITS: usize> Builder<'a, R, PITS> {
         }
         transpose::matrix(spare, height, &mut turned);
 
+        // The block begins with its moves that bank a seed and pass the turn.
         for (opponents, column) in far.rows.chunks(LANES).zip((0..).step_by(LANES)) {
             scratch.takes.clear();
             scratch.takes.resize(height, [0; LANES]);
             self.passing_moves(near, opponents, finished, None, scratch);
-            for (line, takes) in block.chunks_exact_mut(width).zip(&scratch.takes) {
-                match line[column..].first_chunk_mut() {
-                    Some(whole) => *whole = *takes,
-                    None => line[column..].copy_from_slice(&takes[..opponents.len()]),
-                }
-            }
+            lanes::write_columns(&scratch.takes, block, width, column);
         }
 
+        // All other moves, for a few of the near rows at a time: in the block, then in the mirror.
         for ranks in near.waves.iter().flat_map(|wave| wave.chunks(LANES)) {
             for &rank in ranks {
                 let line = &mut block[rank * width..][..width];
@@ -175,12 +127,10 @@ impl<'a, R: Row, const PITS: usize> Builder<'a, R, PITS> {
                 self.quiet_moves(near.rows[rank], far, &turned, line);
             }
             let opponents: Vec<R> = ranks.iter().map(|&rank| near.rows[rank]).collect();
-            let start = |lane: usize| ranks[lane.min(ranks.len() - 1)] * width;
-            gather(&mut scratch.takes, width, |lane| &turned[start(lane)..]);
+            let starts = lanes::padded(ranks).map(|rank| rank * width);
+            lanes::gather(&mut scratch.takes, &turned, &starts, width);
             self.passing_moves(far, &opponents, finished, Some(block), scratch);
-            // The spare lanes repeat the last row, so writing them does no harm.
-            let lanes = ranks.len().next_multiple_of(16);
-            transpose::lines(width, lanes, |row| &scratch.takes[row], &mut turned, start);
+            lanes::scatter(&scratch.takes[..width], &mut turned, &starts, ranks.len());
         }
         if let Some(mirror) = mirror {
             transpose::matrix(&turned, width, mirror);
@@ -190,7 +140,7 @@ impl<'a, R: Row, const PITS: usize> Builder<'a, R, PITS> {
 
     /// Raises `takes`, those of the mover's row `mine` against each row of `side`, by its free turns.
     fn free_turns(&self, mine: R, side: &Side<R>, finished: &[u8], takes: &mut [u8]) {
-        for (pattern, after) in self.moves(mine).filter(|(pattern, _)| pattern.is_free_turn) {
+        for (pattern, after) in self.sower.moves(mine).filter(|(pattern, _)| pattern.is_free_turn) {
             if pattern.theirs.is_empty() {
                 let later = &finished[self.numbering.line(after, side.seeds)];
                 raise(takes, later.iter().map(|take| take + pattern.banked));
@@ -207,7 +157,7 @@ impl<'a, R: Row, const PITS: usize> Builder<'a, R, PITS> {
     /// The same for its quiet moves.
     fn quiet_moves(&self, mine: R, side: &Side<R>, turned: &[u8], takes: &mut [u8]) {
         let seeds = mine.seeds() + side.seeds;
-        for (pattern, after) in self.moves(mine).filter(|(pattern, _)| pattern.banked == 0) {
+        for (pattern, after) in self.sower.moves(mine).filter(|(pattern, _)| pattern.banked == 0) {
             let replies = &turned[self.numbering.rank(after).1 as usize * takes.len()..];
             let rest = replies.iter().map(|reply| seeds - reply);
             match (0..PITS).find(|&index| pattern.opposite.pit(index) > 0) {
@@ -234,75 +184,51 @@ impl<'a, R: Row, const PITS: usize> Builder<'a, R, PITS> {
         Scratch { takes, replies, .. }: &mut Scratch,
     ) {
         let seeds = side.seeds + opponents[0].seeds();
-        let opponents: [R; LANES] =
-            std::array::from_fn(|lane| opponents[lane.min(opponents.len() - 1)]);
-        let captures = |kind: &Kind<R>| {
-            let has_prey = |row: R| !((row + kind.gift) & kind.opposite).is_empty();
-            let may = !kind.capturing.is_empty();
-            opponents.map(|row| may && (self.sower.captures_from_empty || has_prey(row)))
-        };
+        let opponents = lanes::padded(opponents);
         if let Some(block) = block {
             let starts = opponents.map(|row| self.numbering.rank(row).1 as usize * side.rows.len());
-            gather(replies, side.rows.len(), |lane| &block[starts[lane]..]);
-            for kind in side.kinds.iter().filter(|kind| kind.seeds_left == side.seeds) {
-                apply(&kind.plain, captures(kind).map(|captures| !captures), seeds, replies, takes);
+            lanes::gather(replies, block, &starts, side.rows.len());
+            for group in side.groups.iter().filter(|group| group.seeds_left == side.seeds) {
+                let is_plain = self.captures(group, &opponents).map(|captures| !captures);
+                lanes::apply(&group.plain, is_plain, seeds, replies, takes);
             }
         }
-        for kind in &side.kinds {
-            let mut bank = |steps, lanes: [bool; LANES], prey: R, seeds_left| {
-                if lanes.contains(&true) {
-                    let lines = opponents
-                        .map(|row| self.numbering.line((row + kind.gift) & !prey, seeds_left));
-                    gather(replies, lines[0].len(), |lane| &finished[lines[lane].start..]);
-                    apply(steps, lanes, seeds, replies, takes);
+        for group in &side.groups {
+            // `captured` has all bits of the opponent's pit that the move empties.
+            let mut apply_banking = |steps, chosen: [bool; LANES], captured: R, seeds_left| {
+                if chosen.contains(&true) {
+                    let after = |row| (row + group.given) & !captured;
+                    let starts =
+                        opponents.map(|row| self.numbering.line(after(row), seeds_left).start);
+                    lanes::gather(replies, finished, &starts, self.numbering.rows(seeds_left));
+                    lanes::apply(steps, chosen, seeds, replies, takes);
                 }
             };
-            bank(&kind.capturing, captures(kind), kind.opposite, kind.seeds_left.saturating_sub(1));
-            if kind.seeds_left < side.seeds {
-                bank(
-                    &kind.plain,
-                    captures(kind).map(|captures| !captures),
-                    R::default(),
-                    kind.seeds_left,
-                );
+            let captures = self.captures(group, &opponents);
+            let left_after_capture = group.seeds_left.saturating_sub(1);
+            apply_banking(&group.capturing, captures, group.opposite, left_after_capture);
+            if group.seeds_left < side.seeds {
+                let is_plain = captures.map(|captures| !captures);
+                apply_banking(&group.plain, is_plain, R::default(), group.seeds_left);
             }
         }
     }
-}
 
-/// Puts a line of `length` bytes into each lane.
-fn gather<'a>(lanes: &mut Lanes, length: usize, line: impl Fn(usize) -> &'a [u8]) {
-    if lanes.len() < length {
-        lanes.resize(length, [0; LANES]);
-    }
-    let lines: [&[u8]; LANES] = std::array::from_fn(line);
-    transpose::lines(
-        LANES,
-        length,
-        |lane| lines[lane],
-        lanes.as_flattened_mut(),
-        |row| row * LANES,
-    );
-}
-
-/// In the chosen lanes, raises the take before each step to what the reply after it leaves.
-fn apply(
-    steps: &[(u32, u32)],
-    lanes: [bool; LANES],
-    seeds: u8,
-    replies: &Lanes,
-    takes: &mut Lanes,
-) {
-    let seeds = lanes.map(|is_chosen| if is_chosen { seeds } else { 0 });
-    for &(before, after) in steps {
-        let (mut take, reply) = (takes[before as usize], replies[after as usize]);
-        for lane in 0..LANES {
-            take[lane] = take[lane].max(seeds[lane].saturating_sub(reply[lane]));
+    /// For each of the opponent's rows, whether the moves of this group capture.
+    fn captures(&self, group: &MoveGroup<R>, opponents: &[R; LANES]) -> [bool; LANES] {
+        if group.capturing.is_empty() {
+            return [false; LANES];
         }
-        takes[before as usize] = take;
+        if self.sower.captures_from_empty {
+            return [true; LANES];
+        }
+        opponents.map(|row| !((row + group.given) & group.opposite).is_empty())
     }
 }
 
+/// Raises each take to the matching one of `others`, where that is more.
 fn raise(takes: &mut [u8], others: impl Iterator<Item = u8>) {
-    takes.iter_mut().zip(others).for_each(|(take, other)| *take = other.max(*take));
+    for (take, other) in takes.iter_mut().zip(others) {
+        *take = other.max(*take);
+    }
 }

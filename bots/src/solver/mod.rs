@@ -1,50 +1,35 @@
 //! Perfect play. `docs/solver.md` tells how it works and how fast it is.
+//!
+//! A [`Plan`] sizes the tables, a [`Solver`] holds them, and a [`Task`] answers questions with them.
+//!
+//! The search and the table builder are compiled once for each number of pits. Code that does not
+//! depend on that number stays out of their generic functions, to keep the build short.
 
+mod bounds;
 mod build;
+mod cache_file;
 mod endgame;
 mod engine;
+mod lanes;
+mod loading;
 mod machine;
+mod monitor;
 mod numbering;
 mod order;
 mod plan;
 mod rows;
 mod search;
+mod side;
 mod situation;
+mod start;
 mod task;
+mod threads;
 mod transpose;
 mod transpositions;
-mod watch;
 
-use std::io;
-
+pub use bounds::Bounds;
+pub use monitor::{Monitor, Stage, Stopped};
 pub use plan::{Plan, Resources, is_quick_to_solve, is_within_reach};
 pub use situation::{Pie, Situation};
-pub use task::{Bounds, Task};
-pub use watch::{Stage, Stopped, Watch};
-
-use crate::game::Rules;
-
-/// The tables for one rule set and one number of pits. Any number of threads may share it.
-pub struct Solver {
-    rules: Rules,
-    engine: Box<dyn engine::Engine>,
-    storing: engine::Storing,
-}
-
-impl Solver {
-    /// Loads or builds the endgame table. It fails only for lack of memory.
-    pub fn new(rules: Rules, pits: usize, plan: &Plan, watch: &Watch) -> io::Result<Self> {
-        let (engine, storing) = engine::start(rules, pits, plan, watch)?;
-        Ok(Self { rules, engine, storing })
-    }
-
-    /// Answers questions about positions with this solver's number of pits.
-    pub fn task<'a>(&'a self, threads: usize, watch: &'a Watch) -> Task<'a> {
-        Task { engine: &*self.engine, rules: self.rules, threads, watch }
-    }
-
-    /// Waits until a table that was just built is in the cache. The solver works without that.
-    pub fn finish_storing(&mut self) -> io::Result<()> {
-        self.storing.take().map_or(Ok(()), |thread| thread.join().expect("storing does not panic"))
-    }
-}
+pub use start::Solver;
+pub use task::Task;

@@ -26,32 +26,57 @@ pub(super) fn positions(seeds: usize, pits: usize) -> u64 {
     arrangements(seeds, 2 * pits + 1)
 }
 
+/// The numbers of the positions with exactly `seeds` seeds in two rows of `pits` pits.
+pub(super) fn layer(seeds: usize, pits: usize) -> Range<usize> {
+    let start = if seeds == 0 { 0 } else { positions(seeds - 1, pits) };
+    start as usize..positions(seeds, pits) as usize
+}
+
+/// For each number of seeds in the mover's row and in the opponent's, the block's first number.
+type BlockStarts = [[u64; MOST_SEEDS + 1]; MOST_SEEDS + 1];
+
+/// The most seeds for which all positions get a number.
+fn reach(pits: usize) -> usize {
+    let fits = |&seeds: &usize| positions(seeds, pits) < 1 << NUMBER_BITS;
+    (0..=MOST_SEEDS).take_while(fits).last().unwrap_or(0)
+}
+
+fn block_starts(pits: usize) -> Box<BlockStarts> {
+    let mut starts = Box::new([[0; MOST_SEEDS + 1]; MOST_SEEDS + 1]);
+    let mut next = 0;
+    for seeds in 0..=reach(pits) {
+        for mine in 0..=seeds {
+            let theirs = seeds - mine;
+            starts[mine][theirs] = next;
+            next += arrangements(mine, pits) * arrangements(theirs, pits);
+        }
+    }
+    starts
+}
+
+/// What each running sum up to the pit at `index` adds to a row's rank. For the last pit, it is
+/// how many rows have that sum.
+fn rank_terms(index: usize, pits: usize) -> [u64; MAX_SEEDS + 1] {
+    std::array::from_fn(|sum| match sum {
+        _ if index == pits - 1 => arrangements(sum, pits),
+        0 => 0,
+        _ => arrangements(sum - 1, index + 2),
+    })
+}
+
+/// The numbering of positions with rows of `PITS` pits.
 pub(super) struct Numbering<const PITS: usize> {
     /// The most seeds that a numbered position has.
     pub reach: u8,
-    /// What each running sum adds to a row's rank. The last is how many rows have that sum.
+    /// The [`rank_terms`] of each pit.
     terms: [[u64; MAX_SEEDS + 1]; PITS],
-    /// The first number of each block, by the seeds in the mover's row and in the opponent's.
-    starts: Box<[[u64; MOST_SEEDS + 1]; MOST_SEEDS + 1]>,
+    starts: Box<BlockStarts>,
 }
 
 impl<const PITS: usize> Numbering<PITS> {
     pub fn new() -> Self {
-        let fits = |seeds: &usize| positions(*seeds, PITS) < 1 << NUMBER_BITS;
-        let reach = (0..=MOST_SEEDS).take_while(fits).last().unwrap_or(0);
-        let term = |index: usize, sum: usize| match sum {
-            _ if index == PITS - 1 => arrangements(sum, PITS),
-            0 => 0,
-            _ => arrangements(sum - 1, index + 2),
-        };
-        let mut starts = Box::new([[0; MOST_SEEDS + 1]; MOST_SEEDS + 1]);
-        let mut next = 0;
-        for (mine, theirs) in (0..=reach).flat_map(|all| (0..=all).map(move |a| (a, all - a))) {
-            starts[mine][theirs] = next;
-            next += arrangements(mine, PITS) * arrangements(theirs, PITS);
-        }
-        let terms = std::array::from_fn(|index| std::array::from_fn(|sum| term(index, sum)));
-        Self { reach: reach as u8, terms, starts }
+        let terms = std::array::from_fn(|index| rank_terms(index, PITS));
+        Self { reach: reach(PITS) as u8, terms, starts: block_starts(PITS) }
     }
 
     /// A row's seeds, and its rank among the rows with as many.
@@ -65,7 +90,8 @@ impl<const PITS: usize> Numbering<PITS> {
     /// The number of a position. It means nothing for one with more seeds than the reach.
     #[inline(always)]
     pub fn number<R: Row>(&self, mine: R, theirs: R) -> u64 {
-        let ((mine, line), (theirs, column)) = (self.rank(mine), self.rank(theirs));
+        let (mine, line) = self.rank(mine);
+        let (theirs, column) = self.rank(theirs);
         let within = line.wrapping_mul(self.rows(theirs) as u64).wrapping_add(column);
         self.start(mine, theirs).wrapping_add(within)
     }
@@ -83,6 +109,7 @@ impl<const PITS: usize> Numbering<PITS> {
 
     /// The numbers of the positions in which the mover has row `mine` and the opponent any row of
     /// `theirs` seeds.
+    #[inline(always)]
     pub fn line<R: Row>(&self, mine: R, theirs: u8) -> Range<usize> {
         let (mine, rank) = self.rank(mine);
         let start = self.start(mine, theirs) as usize + rank as usize * self.rows(theirs);
@@ -98,8 +125,9 @@ impl<const PITS: usize> Numbering<PITS> {
                 let row = row + R::only(index, left);
                 rows[self.rank(row).1 as usize] = row;
             } else {
-                unfinished
-                    .extend((0..=left).map(|k| (row + R::only(index, k), index + 1, left - k)));
+                for seeds in 0..=left {
+                    unfinished.push((row + R::only(index, seeds), index + 1, left - seeds));
+                }
             }
         }
         rows

@@ -5,16 +5,16 @@
 
 use super::rows::{Row, Sower};
 
-/// The promise of the move that was enough last time. Free turns come next, from pit 1.
+/// The priority of the move that was enough last time. Free turns come next, from pit 1.
 pub(super) const FIRST: u32 = 1 << 20;
-/// The promise of a move that passes the turn, until it is worked out.
+/// The priority of a move that passes the turn, until it is worked out.
 pub(super) const UNKNOWN: u32 = 1 << 19;
-/// The promise of a move that another thread is busy with.
-pub(super) const PUT_OFF: u32 = 1;
+/// The priority of a move that another thread is busy with.
+pub(super) const DEFERRED: u32 = 1;
 
-/// The promise of sowing `pit`, which passes the turn and leaves these rows.
+/// The priority of sowing `pit`, which passes the turn and leaves these rows.
 #[inline(always)]
-pub(super) fn promise<R: Row, const PITS: usize>(
+pub(super) fn priority<R: Row, const PITS: usize>(
     sower: &Sower<R, PITS>,
     pit: u8,
     banked: u8,
@@ -29,7 +29,7 @@ pub(super) fn promise<R: Row, const PITS: usize>(
         (64, banked),
         (4, u8::from(banked > 0)),
         (-5, pit),
-        (9, sower.prey(mine, theirs).seeds()),
+        (9, sower.capturable(mine, theirs).seeds()),
         (12, filled(mine)),
         (-30, filled(theirs)),
         (6, free_turns(mine)),

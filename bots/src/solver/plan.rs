@@ -15,7 +15,7 @@ const REACH: u64 = 20_000_000_000_000;
 /// The most entries for many questions, or for a game beyond reach. It is a table that fits in
 /// the cache folder.
 const MOST_FOR_MANY: f64 = 2e9;
-/// About the share of a time budget that building may take, as entries a second.
+/// How many entries may be built for each second of a time budget.
 const ENTRIES_PER_SECOND: f64 = 2e7;
 /// Beyond this, the builder's own lists would outgrow the table.
 const MOST_TABLE_SEEDS: u16 = 60;
@@ -57,19 +57,23 @@ impl Plan {
         let for_all = (for_one * (count as f64).sqrt()).min(MOST_FOR_MANY);
         let in_time =
             resources.budget.map_or(f64::MAX, |time| time.as_secs_f64() * ENTRIES_PER_SECOND);
-        let effort =
-            if is_within_reach(hardest) { for_all.max(for_one) } else { for_all }.min(in_time);
+        let wanted = if is_within_reach(hardest) { for_all.max(for_one) } else { for_all };
+        let entries = wanted.min(in_time);
 
         let memory = resources.memory.saturating_sub(OVERHEAD) as f64;
         let size = |seeds: u8| positions(seeds.into(), hardest.mine().len()) as f64;
         // While it builds, each thread has a block of its own.
         let building = |seeds| size(seeds) * (1.0 + 0.1 * resources.threads.min(8) as f64);
-        let fits = |&seeds: &u8| size(seeds) <= effort && building(seeds) <= 0.8 * memory;
+        let fits = |&seeds: &u8| size(seeds) <= entries && building(seeds) <= 0.8 * memory;
         let most = hardest.seeds_in_pits().min(MOST_TABLE_SEEDS) as u8;
         let table_seeds = (0..=most).take_while(fits).last().unwrap_or(0);
-        let transposition_bytes = (effort / 2.0).min(memory - building(table_seeds)) as u64;
-        let Resources { cache, threads, .. } = resources.clone();
-        Self { cache, threads, table_seeds, transposition_bytes }
+        let transposition_bytes = (entries / 2.0).min(memory - building(table_seeds)) as u64;
+        Self {
+            cache: resources.cache.clone(),
+            threads: resources.threads,
+            table_seeds,
+            transposition_bytes,
+        }
     }
 }
 

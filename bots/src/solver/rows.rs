@@ -39,18 +39,23 @@ pub(super) trait Row:
     fn occupied(self) -> Self;
 
     /// A row with seeds in one pit only.
+    #[inline(always)]
     fn only(index: usize, seeds: u8) -> Self {
         Self::from(seeds) << (8 * index)
     }
 
+    /// The row with these seeds in its pits, from pit 1.
     fn of(pits: &[u16]) -> Self {
         pits.iter().rev().fold(Self::default(), |row, &seeds| (row << 8) + Self::from(seeds as u8))
     }
 
+    /// The seeds in all pits together.
+    #[inline(always)]
     fn seeds(self) -> u8 {
         self.running_sums().pit(size_of::<Self>() - 1)
     }
 
+    #[inline(always)]
     fn is_empty(self) -> bool {
         self == Self::default()
     }
@@ -59,20 +64,24 @@ pub(super) trait Row:
 macro_rules! impl_row {
     ($($word:ty),*) => {$(
         impl Row for $word {
+            #[inline(always)]
             fn pit(self, index: usize) -> u8 {
                 (self >> (8 * index)) as u8
             }
 
+            #[inline(always)]
             fn running_sums(self) -> Self {
                 self.wrapping_mul(Self::MAX / 0xff)
             }
 
+            #[inline(always)]
             fn pop_first(&mut self) -> usize {
                 let index = self.trailing_zeros() as usize / 8;
                 *self &= *self - 1;
                 index
             }
 
+            #[inline(always)]
             fn occupied(self) -> Self {
                 let (ones, low_bits) = (Self::MAX / 0xff, Self::MAX / 0xff * 0x7f);
                 ((((self & low_bits) + low_bits) | self) >> 7) & ones
@@ -91,6 +100,7 @@ pub(super) struct Pattern<R> {
     /// If the last seed falls in the mover's row: a 1 in that pit, and all bits of the pit opposite.
     pub landing: R,
     pub opposite: R,
+    /// The seeds that fall in the store.
     pub banked: u8,
     pub is_free_turn: bool,
 }
@@ -112,32 +122,11 @@ pub(super) struct Sower<R, const PITS: usize> {
 
 impl<R: Row, const PITS: usize> Sower<R, PITS> {
     pub fn new(rules: Rules) -> Self {
-        let patterns = |index| std::array::from_fn(|seeds| Self::deal(index, seeds));
+        let patterns = |index| std::array::from_fn(|seeds| Pattern::new(PITS, index, seeds));
         Self {
             patterns: Box::new(std::array::from_fn(patterns)),
             captures_from_empty: rules == Rules::Bantumi,
         }
-    }
-
-    fn deal(index: usize, seeds: usize) -> Pattern<R> {
-        let mut pattern = Pattern::<R>::default();
-        for dropped in 1..=seeds {
-            // The holes are numbered as they are sown, from the mover's farthest pit.
-            let hole = (PITS - 1 - index + dropped) % (2 * PITS + 1);
-            if hole < PITS {
-                pattern.mine = pattern.mine + R::only(PITS - 1 - hole, 1);
-            } else if hole == PITS {
-                pattern.banked += 1;
-            } else {
-                pattern.theirs = pattern.theirs + R::only(2 * PITS - hole, 1);
-            }
-            pattern.is_free_turn = hole == PITS;
-            if dropped == seeds && hole < PITS {
-                (pattern.landing, pattern.opposite) =
-                    (R::only(PITS - 1 - hole, 1), R::only(hole, 0xff));
-            }
-        }
-        pattern
     }
 
     /// The pattern of the pit at `index`, and the mover's row after it, before any capture.
@@ -147,36 +136,66 @@ impl<R: Row, const PITS: usize> Sower<R, PITS> {
         (pattern, (mine & !R::only(index, 0xff)) + pattern.mine)
     }
 
+    /// [`Sower::scatter`] for each pit that is not empty.
+    pub fn moves(&self, mine: R) -> impl Iterator<Item = (&Pattern<R>, R)> {
+        let pits = (0..PITS).filter(move |&index| mine.pit(index) > 0);
+        pits.map(move |index| self.scatter(mine, index))
+    }
+
     /// The opponent's seeds that some move could capture, leaving whole laps aside.
     #[inline(always)]
-    pub fn prey(&self, mine: R, theirs: R) -> R {
+    pub fn capturable(&self, mine: R, theirs: R) -> R {
         let is_empty = !mine.occupied();
-        (0..PITS).fold(R::default(), |prey, index| {
+        (0..PITS).fold(R::default(), |capturable, index| {
             let pattern = &self.patterns[index][usize::from(mine.pit(index))];
             let lands_alone = !(pattern.landing & (is_empty | R::only(index, 1))).is_empty();
             let reached = (theirs + pattern.theirs) & pattern.opposite;
-            prey | std::hint::select_unpredictable(lands_alone, reached, R::default())
+            capturable | std::hint::select_unpredictable(lands_alone, reached, R::default())
         })
     }
 
+    /// Sows the pit at `index`, which is not empty, and makes any capture.
     #[inline(always)]
     pub fn sow(&self, mine: R, theirs: R, index: usize) -> Sown<R> {
         let (pattern, mine) = self.scatter(mine, index);
         let theirs = theirs + pattern.theirs;
-        let prey = theirs & pattern.opposite;
-        let captures = pattern.lands_alone(mine) & (self.captures_from_empty | !prey.is_empty());
+        let captured = theirs & pattern.opposite;
+        let captures =
+            pattern.lands_alone(mine) & (self.captures_from_empty | !captured.is_empty());
         let taken = |seeds| std::hint::select_unpredictable(captures, seeds, R::default());
-        let (landing, prey) = (taken(pattern.landing), taken(prey));
+        let (landing, captured) = (taken(pattern.landing), taken(captured));
         Sown {
             mine: mine - landing,
-            theirs: theirs - prey,
-            banked: pattern.banked + (landing + prey).seeds(),
+            theirs: theirs - captured,
+            banked: pattern.banked + (landing + captured).seeds(),
             is_free_turn: pattern.is_free_turn,
         }
     }
 }
 
 impl<R: Row> Pattern<R> {
+    /// For `seeds` seeds in the pit at `index`, in a row of `pits` pits.
+    fn new(pits: usize, index: usize, seeds: usize) -> Self {
+        let mut pattern = Self::default();
+        for dropped in 1..=seeds {
+            // The holes are numbered as they are sown, from the mover's farthest pit.
+            let hole = (pits - 1 - index + dropped) % (2 * pits + 1);
+            if hole < pits {
+                pattern.mine = pattern.mine + R::only(pits - 1 - hole, 1);
+            } else if hole == pits {
+                pattern.banked += 1;
+            } else {
+                pattern.theirs = pattern.theirs + R::only(2 * pits - hole, 1);
+            }
+            pattern.is_free_turn = hole == pits;
+            if dropped == seeds && hole < pits {
+                pattern.landing = R::only(pits - 1 - hole, 1);
+                pattern.opposite = R::only(hole, 0xff);
+            }
+        }
+        pattern
+    }
+
     /// Whether the last seed fell in an empty pit of the mover's, whose row is now `mine`.
     #[inline(always)]
     pub fn lands_alone(&self, mine: R) -> bool {

@@ -4,7 +4,7 @@
 //! The result fails soft: if it is at least `need`, the mover can take at least that many, and
 //! otherwise at most that many.
 //!
-//! All threads search the same tree. Each puts off a move that another is busy with, as in
+//! All threads search the same tree. Each defers a move that another is busy with, as in
 //! Weill's ABDADA (1996), and leaves a subtree as soon as another thread has made it needless.
 
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
@@ -16,11 +16,14 @@ use super::order;
 use super::rows::{Row, Sower};
 use super::transpositions::{Facts, Transpositions};
 
-/// Threads keep out of each other's way at positions with this many seeds more than the table.
+/// Threads avoid each other's moves at positions with this many seeds more than the table.
 const SHARED_FROM: u8 = 4;
-/// How often a thread looks up from its work.
+/// How often a thread checks whether its work is still needed.
 const NODES_BETWEEN_POLLS: u64 = 1024;
 const BUSY_SLOTS: usize = 4096;
+
+/// Is given the number of nodes searched since its last call, and says whether to continue.
+pub(super) type Poll<'a> = &'a dyn Fn(u64) -> bool;
 
 /// All that searches share.
 pub(super) struct Tables<R, const PITS: usize> {
@@ -53,12 +56,12 @@ struct Child<R> {
 /// Leaves the search, as far as the position at this place in the path, or else altogether.
 pub(super) struct Unwind(Option<u16>);
 
+/// One thread's search for one answer.
 pub(super) struct Search<'a, R, const PITS: usize> {
     tables: &'a Tables<R, PITS>,
     takes: &'a [u8],
     busy: Option<&'a Busy>,
-    /// Hears of each batch of nodes, and says whether to go on.
-    poll: &'a (dyn Fn(u64) -> bool + Sync),
+    poll: Poll<'a>,
     /// The shared positions above this one, with what each needs.
     path: Vec<(u64, u8)>,
     nodes: u64,
@@ -69,6 +72,7 @@ impl Busy {
         Box::new(Self(std::array::from_fn(|_| AtomicU64::new(0))))
     }
 
+    #[inline(always)]
     fn slot(&self, number: u64) -> &AtomicU64 {
         &self.0[number as usize % BUSY_SLOTS]
     }
@@ -82,11 +86,7 @@ impl<R: Row, const PITS: usize> Tables<R, PITS> {
 }
 
 impl<'a, R: Row, const PITS: usize> Search<'a, R, PITS> {
-    pub fn new(
-        tables: &'a Tables<R, PITS>,
-        busy: Option<&'a Busy>,
-        poll: &'a (dyn Fn(u64) -> bool + Sync),
-    ) -> Self {
+    pub fn new(tables: &'a Tables<R, PITS>, busy: Option<&'a Busy>, poll: Poll<'a>) -> Self {
         Self { tables, takes: tables.endgames.takes(), busy, poll, path: Vec::new(), nodes: 0 }
     }
 
@@ -111,15 +111,16 @@ impl<'a, R: Row, const PITS: usize> Search<'a, R, PITS> {
         }
     }
 
+    /// How many seeds the mover takes: at least this if it reaches `need`, and otherwise at most.
     fn take(&mut self, node: Node<R>, need: u8) -> Result<u8, Unwind> {
         let mut facts = self.facts(&node);
-        if let Some(take) = facts.settle(need) {
+        if let Some(take) = facts.answer(need) {
             return Ok(take);
         }
         let nodes_before = self.nodes;
         self.nodes += 1;
         if self.nodes.is_multiple_of(NODES_BETWEEN_POLLS) {
-            self.look_up()?;
+            self.check_still_needed()?;
         }
         let is_numbered = node.seeds <= self.tables.numbering.reach;
         let is_large = node.seeds >= self.tables.endgames.seeds + SHARED_FROM;
@@ -140,9 +141,10 @@ impl<'a, R: Row, const PITS: usize> Search<'a, R, PITS> {
         };
         if is_numbered {
             if take >= need {
-                (facts.least, facts.pit) = (take, pit)
+                facts.least = take;
+                facts.pit = pit;
             } else {
-                facts.most = take
+                facts.most = take;
             }
             facts.work = facts.work.max((self.nodes - nodes_before).ilog2().min(31) as u8);
             self.tables.transpositions.put(node.number, facts);
@@ -160,11 +162,16 @@ impl<'a, R: Row, const PITS: usize> Search<'a, R, PITS> {
         last_best: u8,
     ) -> Result<(u8, u8), Unwind> {
         let Node { mine, theirs, seeds, .. } = node;
-        let (mut children, mut count, mut best) = ([Child::default(); PITS], 0, 0);
+        let mut children = [Child::default(); PITS];
+        let mut count = 0;
+        let mut best = 0;
+
+        // Make every move, and prefetch what is known of the position after it.
         let mut pits = mine.occupied();
         while !pits.is_empty() {
             let index = pits.pop_first();
-            let (sown, pit) = (self.tables.sower.sow(mine, theirs, index), index as u8 + 1);
+            let sown = self.tables.sower.sow(mine, theirs, index);
+            let pit = index as u8 + 1;
             if sown.mine.is_empty() | sown.theirs.is_empty() | (sown.banked >= need) {
                 let is_over = sown.theirs.is_empty();
                 best = best.max(if is_over { seeds } else { sown.banked });
@@ -185,11 +192,13 @@ impl<'a, R: Row, const PITS: usize> Search<'a, R, PITS> {
             count += 1;
         }
 
-        // Each open move's promise, with its place among the children in the low bits.
+        // Look each move up. One that is still open gets an entry in the queue: its priority, with
+        // its place among the children in the low four bits.
         let mut queue = [0u32; PITS];
         for (place, child) in children[..count].iter().enumerate() {
             let facts = self.facts(&child.node);
-            let [least, most] = [facts.least, facts.most].map(|take| child.leaves(seeds, take));
+            let [least, most] =
+                [facts.least, facts.most].map(|take| child.parents_take(seeds, take));
             let (least, most) = (least.min(most), least.max(most));
             if least >= need {
                 return Ok((least, child.pit));
@@ -198,40 +207,35 @@ impl<'a, R: Row, const PITS: usize> Search<'a, R, PITS> {
                 best = best.max(most);
                 continue;
             }
-            let promise = match () {
-                () if child.pit == last_best => order::FIRST,
-                () if child.is_free_turn => order::FIRST - u32::from(child.pit),
-                () => order::UNKNOWN,
+            let priority = if child.pit == last_best {
+                order::FIRST
+            } else if child.is_free_turn {
+                order::FIRST - u32::from(child.pit)
+            } else {
+                order::UNKNOWN
             };
-            queue[place] = promise << 4 | place as u32;
+            queue[place] = priority << 4 | place as u32;
         }
 
+        // Search the open moves, highest priority first.
         let mut has_searched = false;
         while let next @ 1.. = queue.into_iter().max().unwrap_or(0) {
             if next >> 4 == order::UNKNOWN && queue.iter().filter(|&&entry| entry > 0).count() > 1 {
-                for (entry, child) in queue
-                    .iter_mut()
-                    .zip(&children)
-                    .filter(|(entry, _)| **entry >> 4 == order::UNKNOWN)
-                {
-                    let Node { mine: theirs, theirs: mine, seeds: left, .. } = child.node;
-                    let promise =
-                        order::promise(&self.tables.sower, child.pit, seeds - left, mine, theirs);
-                    *entry = (promise << 4) | (*entry % 16);
-                }
+                self.prioritise(&mut queue, &children, seeds);
                 continue;
             }
             let place = next as usize % 16;
             let child = children[place];
-            let may_wait = SHARED && has_searched && next >> 4 > order::PUT_OFF;
+            let may_wait = SHARED && has_searched && next >> 4 > order::DEFERRED;
             if may_wait && self.is_busy(child.node.number) {
-                queue[place] = order::PUT_OFF << 4 | place as u32;
+                queue[place] = order::DEFERRED << 4 | place as u32;
                 continue;
             }
-            (queue[place], has_searched) = (0, true);
+            queue[place] = 0;
+            has_searched = true;
             let banked = seeds - child.node.seeds;
             let its_need = if child.is_free_turn { need - banked } else { seeds - need + 1 };
-            let take = child.leaves(seeds, self.take(child.node, its_need)?);
+            let take = child.parents_take(seeds, self.take(child.node, its_need)?);
             if take >= need {
                 return Ok((take, child.pit));
             }
@@ -240,26 +244,44 @@ impl<'a, R: Row, const PITS: usize> Search<'a, R, PITS> {
         Ok((best, 0))
     }
 
+    /// Works out the priorities that are unknown. Most nodes are answered before that is needed.
+    #[inline(always)]
+    fn prioritise(&self, queue: &mut [u32; PITS], children: &[Child<R>; PITS], seeds: u8) {
+        for (entry, child) in queue.iter_mut().zip(children) {
+            if *entry >> 4 == order::UNKNOWN {
+                // The turn passes, so the child has the rows the other way round.
+                let Node { mine: theirs, theirs: mine, seeds: left, .. } = child.node;
+                let priority =
+                    order::priority(&self.tables.sower, child.pit, seeds - left, mine, theirs);
+                *entry = (priority << 4) | (*entry % 16);
+            }
+        }
+    }
+
     fn is_busy(&self, number: u64) -> bool {
         self.busy.is_some_and(|busy| busy.slot(number).load(Relaxed) == number)
     }
 
+    /// Fails if the search is stopped, or another thread has answered a position above this one.
     #[cold]
-    fn look_up(&self) -> Result<(), Unwind> {
+    fn check_still_needed(&self) -> Result<(), Unwind> {
         if !(self.poll)(NODES_BETWEEN_POLLS) {
             return Err(Unwind(None));
         }
-        let is_settled = |&(number, need): &(u64, u8)| {
-            self.tables.transpositions.get(number).settle(need).is_some()
+        let is_answered = |&(number, need): &(u64, u8)| {
+            self.tables.transpositions.get(number).answer(need).is_some()
         };
-        self.path.iter().position(is_settled).map_or(Ok(()), |at| Err(Unwind(Some(at as u16))))
+        match self.path.iter().position(is_answered) {
+            Some(place) => Err(Unwind(Some(place as u16))),
+            None => Ok(()),
+        }
     }
 }
 
 impl<R> Child<R> {
     /// What this move's player takes of `seeds`, if the next to move takes `take` of what is left.
     #[inline(always)]
-    fn leaves(&self, seeds: u8, take: u8) -> u8 {
+    fn parents_take(&self, seeds: u8, take: u8) -> u8 {
         std::hint::select_unpredictable(
             self.is_free_turn,
             seeds - self.node.seeds + take,

@@ -1,6 +1,6 @@
 //! A position together with the state of the pie, which is all that decides a game's value.
 
-use crate::game::{Game, Move, Next, Position, Rules};
+use crate::game::{Game, Move, Next, Position, Rules, Seat};
 
 /// Where the pie rule stands when a player is to move.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -24,7 +24,7 @@ pub struct Situation {
 
 /// What follows a move. A value after it is multiplied by `sign` to be the mover's.
 #[derive(Clone, Copy)]
-pub(super) struct Sequel {
+pub(super) struct Successor {
     pub choice: Move,
     pub situation: Situation,
     pub sign: i32,
@@ -33,29 +33,33 @@ pub(super) struct Sequel {
 impl Situation {
     /// The situation of a game's mover, or of its first seat if it is over.
     pub fn of(game: &Game) -> Self {
-        let pie = match () {
-            () if game.can_swap() => Pie::Offered,
-            () if game.setup().pie && game.turns() == 0 => Pie::Coming,
-            () => Pie::Gone,
+        let pie = if game.can_swap() {
+            Pie::Offered
+        } else if game.setup().pie && game.turns() == 0 {
+            Pie::Coming
+        } else {
+            Pie::Gone
         };
-        Self { position: game.position(game.mover().unwrap_or(crate::game::Seat::First)), pie }
+        Self { position: game.position(game.mover().unwrap_or(Seat::First)), pie }
     }
 
-    /// The pits from pit 1, and then the swap.
-    pub(super) fn sequels(self, rules: Rules) -> Vec<Sequel> {
+    /// What follows each legal move: the pits from pit 1, and then the swap.
+    pub(super) fn successors(self, rules: Rules) -> Vec<Successor> {
         let is_opening = self.pie == Pie::Coming;
-        let sowings = self.position.sowings(rules).map(|sowing| {
+        let mut successors = Vec::new();
+        for sowing in self.position.sowings(rules) {
             let (position, pie, sign) = match sowing.next {
                 Next::Opponent => (sowing.position.flipped(), Pie::Offered, -1),
                 Next::Again | Next::Over => (sowing.position, Pie::Coming, 1),
             };
             let situation = Self { position, pie: if is_opening { pie } else { Pie::Gone } };
-            Sequel { choice: sowing.pit.into(), situation, sign }
-        });
-        let swap = Sequel { choice: Move::Swap, situation: self.position.into(), sign: -1 };
-        sowings
-            .chain((self.pie == Pie::Offered && !self.position.is_over()).then_some(swap))
-            .collect()
+            successors.push(Successor { choice: sowing.pit.into(), situation, sign });
+        }
+        if self.pie == Pie::Offered && !self.position.is_over() {
+            let situation = self.position.into();
+            successors.push(Successor { choice: Move::Swap, situation, sign: -1 });
+        }
+        successors
     }
 }
 

@@ -3,112 +3,93 @@
 //! A value is the mover's final margin, stores included. All values of one game have the parity of
 //! its seeds, so margins step by 2.
 
-use super::engine::Engine;
+use super::bounds::Bounds;
+use super::engine::{Engine, search_in_parallel};
+use super::monitor::{Monitor, Stage, Stopped};
+use super::plan::is_within_reach;
 use super::rows::MAX_SEEDS;
-use super::situation::Sequel;
-use super::{Pie, Situation, Stage, Stopped, Watch, is_within_reach};
+use super::situation::{Pie, Situation, Successor};
 use crate::game::{Move, Moves, Position, Rules};
 
-/// What is proved of a value.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Bounds {
-    /// It is at least this.
-    pub low: i32,
-    /// It is at most this.
-    pub high: i32,
-}
-
-impl Bounds {
-    /// What needs no search: the seeds in the pits go to one side or the other.
-    pub fn of(situation: &Situation) -> Self {
-        let position = &situation.position;
-        let position = if position.is_over() { position.swept() } else { *position };
-        let (lead, open) = (position.margin(), i32::from(position.seeds_in_pits()));
-        match situation.pie {
-            Pie::Coming | Pie::Offered if open > 0 => {
-                Self { low: -lead.abs() - open, high: lead.abs() + open }
-            }
-            _ => Self { low: lead - open, high: lead + open },
-        }
-    }
-
-    /// The value, if it is known.
-    pub fn exact(self) -> Option<i32> {
-        (self.low == self.high).then_some(self.low)
-    }
-
-    fn learn(&mut self, margin: i32, answer: i32) {
-        if answer >= margin {
-            self.low = self.low.max(answer)
-        } else {
-            self.high = self.high.min(answer)
-        }
-    }
-
-    /// The margin nearest to `guess` about which there is still something to learn.
-    fn question(self, guess: i32) -> i32 {
-        (guess + (guess - self.low).rem_euclid(2)).clamp(self.low + 2, self.high)
-    }
-}
-
-/// A solver at work under one watch.
+/// Questions to a solver, which all report to one [`Monitor`] and are stopped by it.
 pub struct Task<'a> {
     pub(super) engine: &'a dyn Engine,
     pub(super) rules: Rules,
     pub(super) threads: usize,
-    pub(super) watch: &'a Watch,
+    pub(super) monitor: &'a Monitor,
 }
 
 impl Task<'_> {
-    /// The value. If the watch stops the search, the error has what was proved.
+    /// The value. If the search is stopped, the error has what was proved.
     pub fn value(&self, situation: Situation) -> Result<i32, Bounds> {
         let mut bounds = Bounds::of(&situation);
-        self.watch.enter(Stage::Searching(bounds));
-        let mut show = |proved| {
+        self.monitor.set_stage(Stage::Searching(bounds));
+        let mut report = |proved| {
             bounds = proved;
-            self.watch.enter(Stage::Searching(proved));
+            self.monitor.set_stage(Stage::Searching(proved));
         };
         let found = if !is_within_reach(&situation.position) {
-            self.close_in(situation, &mut show)
+            self.narrow_both_ends(situation, &mut report)
         } else {
-            self.walk(situation, Bounds::of(&situation), situation.position.margin(), &mut show)
+            self.step_to_value(
+                situation,
+                Bounds::of(&situation),
+                situation.position.margin(),
+                &mut report,
+            )
         };
         found.map_err(|Stopped| bounds)
     }
 
     /// The value, when it is known to be at least `least`, and is likely to be near that.
     pub fn value_from(&self, situation: Situation, least: i32) -> Result<i32, Stopped> {
-        self.walk(situation, Bounds { low: least, ..Bounds::of(&situation) }, least, &mut drop)
+        self.step_to_value(
+            situation,
+            Bounds { low: least, ..Bounds::of(&situation) },
+            least,
+            &mut drop,
+        )
     }
 
     /// Steps from a guess to the value.
-    fn walk(
+    fn step_to_value(
         &self,
         situation: Situation,
         mut bounds: Bounds,
         mut guess: i32,
-        show: &mut dyn FnMut(Bounds),
+        report: &mut dyn FnMut(Bounds),
     ) -> Result<i32, Stopped> {
         while bounds.exact().is_none() {
-            let margin = bounds.question(guess);
+            let margin = bounds.next_margin(guess);
             guess = self.test(situation, margin)?;
-            bounds.learn(margin, guess);
-            show(bounds);
+            bounds.narrow(margin, guess);
+            report(bounds);
         }
         Ok(bounds.low)
     }
 
     /// Tightens whichever bound has cost less so far. Margins far from the value are quick to
     /// settle, so there is always something to show for the time spent.
-    fn close_in(&self, situation: Situation, show: &mut dyn FnMut(Bounds)) -> Result<i32, Stopped> {
-        let (mut bounds, mut costs) = (Bounds::of(&situation), [0, 0]);
+    fn narrow_both_ends(
+        &self,
+        situation: Situation,
+        report: &mut dyn FnMut(Bounds),
+    ) -> Result<i32, Stopped> {
+        let mut bounds = Bounds::of(&situation);
+        let mut low_cost = 0;
+        let mut high_cost = 0;
         while bounds.exact().is_none() {
-            let (step, side) = ((bounds.high - bounds.low) / 16, usize::from(costs[1] < costs[0]));
-            let margin = bounds.question([bounds.low + step, bounds.high - step][side]);
-            let nodes = self.watch.nodes();
-            bounds.learn(margin, self.test(situation, margin)?);
-            costs[side] += 1 + self.watch.nodes() - nodes;
-            show(bounds);
+            let step = (bounds.high - bounds.low) / 16;
+            let (guess, cost) = if high_cost < low_cost {
+                (bounds.high - step, &mut high_cost)
+            } else {
+                (bounds.low + step, &mut low_cost)
+            };
+            let margin = bounds.next_margin(guess);
+            let nodes_before = self.monitor.nodes();
+            bounds.narrow(margin, self.test(situation, margin)?);
+            *cost += 1 + self.monitor.nodes() - nodes_before;
+            report(bounds);
         }
         Ok(bounds.low)
     }
@@ -123,8 +104,10 @@ impl Task<'_> {
     /// They come in the order of [`Task::move_values`].
     pub fn best_moves(&self, situation: Situation, value: i32) -> Result<Vec<Move>, Stopped> {
         let mut best = Vec::new();
-        for sequel in situation.sequels(self.rules) {
-            best.extend((self.test_move(sequel, value)? >= value).then_some(sequel.choice));
+        for successor in situation.successors(self.rules) {
+            if self.test_move(successor, value)? >= value {
+                best.push(successor.choice);
+            }
         }
         Ok(best)
     }
@@ -135,46 +118,53 @@ impl Task<'_> {
         situation: Situation,
         value: i32,
     ) -> Result<Vec<(Move, i32)>, Stopped> {
-        let move_value = |Sequel { choice, situation, sign }| {
+        let mut values = Vec::new();
+        for Successor { choice, situation, sign } in situation.successors(self.rules) {
             let Bounds { low, high } = Bounds::of(&situation);
             let bounds = if sign > 0 {
                 Bounds { low, high: high.min(value) }
             } else {
                 Bounds { low: low.max(-value), high }
             };
-            Ok((
-                choice,
-                sign * self.walk(situation, bounds, situation.position.margin(), &mut drop)?,
-            ))
-        };
-        situation.sequels(self.rules).into_iter().map(move_value).collect()
+            let guess = situation.position.margin();
+            values.push((choice, sign * self.step_to_value(situation, bounds, guess, &mut drop)?));
+        }
+        Ok(values)
     }
 
     /// One move that keeps `value`, the situation's own, unless the game is over.
     pub fn best_move(&self, situation: Situation, value: i32) -> Result<Option<Move>, Stopped> {
-        Ok(self.best_sequel(situation, value)?.map(|sequel| sequel.choice))
+        Ok(self.best_successor(situation, value)?.map(|successor| successor.choice))
     }
 
     /// A game of perfect play from a situation of this value.
     pub fn line(&self, mut situation: Situation, mut value: i32) -> Result<Moves, Stopped> {
         let mut line = Vec::new();
-        while let Some(sequel) = self.best_sequel(situation, value)? {
-            line.push(sequel.choice);
-            (situation, value) = (sequel.situation, sequel.sign * value);
+        while let Some(successor) = self.best_successor(situation, value)? {
+            line.push(successor.choice);
+            situation = successor.situation;
+            value *= successor.sign;
         }
         Ok(line.into_iter().collect())
     }
 
     /// Tries first the moves that earlier searches have settled, which costs nothing.
-    fn best_sequel(&self, situation: Situation, value: i32) -> Result<Option<Sequel>, Stopped> {
-        let spent = Watch::default();
-        spent.stop();
-        let (sequels, hasty) = (situation.sequels(self.rules), Task { watch: &spent, ..*self });
-        let is_known =
-            |sequel: &&Sequel| hasty.test_move(**sequel, value).is_ok_and(|found| found >= value);
-        for &sequel in sequels.iter().find(is_known).into_iter().chain(&sequels) {
-            if self.test_move(sequel, value)? >= value {
-                return Ok(Some(sequel));
+    fn best_successor(
+        &self,
+        situation: Situation,
+        value: i32,
+    ) -> Result<Option<Successor>, Stopped> {
+        let successors = situation.successors(self.rules);
+        // A task that is already stopped answers only what takes next to no search.
+        let stopped = Monitor::default();
+        stopped.stop();
+        let quick = Task { monitor: &stopped, ..*self };
+        let is_known = |successor: &&Successor| {
+            quick.test_move(**successor, value).is_ok_and(|found| found >= value)
+        };
+        for &successor in successors.iter().find(is_known).into_iter().chain(&successors) {
+            if self.test_move(successor, value)? >= value {
+                return Ok(Some(successor));
             }
         }
         Ok(None)
@@ -182,16 +172,21 @@ impl Task<'_> {
 
     /// A lower bound on the value that is at least `margin`, or else an upper bound below it.
     fn test(&self, situation: Situation, margin: i32) -> Result<i32, Stopped> {
-        let (Situation { position, pie }, bounds) = (situation, Bounds::of(&situation));
-        if margin <= bounds.low || margin > bounds.high {
-            return Ok(if margin <= bounds.low { bounds.low } else { bounds.high });
+        let Situation { position, pie } = situation;
+        let bounds = Bounds::of(&situation);
+        if margin <= bounds.low {
+            return Ok(bounds.low);
         }
+        if margin > bounds.high {
+            return Ok(bounds.high);
+        }
+        // The search knows neither the pie nor Manchester's first move, so those are tried here.
         if pie == Pie::Gone && !(self.rules == Rules::Manchester && position.is_start()) {
             return self.search(&position, bounds.low, margin);
         }
         let mut best = bounds.low;
-        for sequel in situation.sequels(self.rules) {
-            best = best.max(self.test_move(sequel, margin)?);
+        for successor in situation.successors(self.rules) {
+            best = best.max(self.test_move(successor, margin)?);
             if best >= margin {
                 break;
             }
@@ -199,9 +194,10 @@ impl Task<'_> {
         Ok(best)
     }
 
-    fn test_move(&self, sequel: Sequel, margin: i32) -> Result<i32, Stopped> {
-        let margin = if sequel.sign > 0 { margin } else { 2 - margin };
-        Ok(sequel.sign * self.test(sequel.situation, margin)?)
+    /// The same for one move, from the side of the player who makes it.
+    fn test_move(&self, successor: Successor, margin: i32) -> Result<i32, Stopped> {
+        let margin = if successor.sign > 0 { margin } else { 2 - margin };
+        Ok(successor.sign * self.test(successor.situation, margin)?)
     }
 
     /// `worst` is the margin of a mover who takes no more seeds.
@@ -209,8 +205,8 @@ impl Task<'_> {
         if usize::from(position.seeds_in_pits()) > MAX_SEEDS {
             return Err(Stopped);
         }
-        let take =
-            self.engine.take(position, ((margin - worst) / 2) as u8, self.threads, self.watch);
+        let need = ((margin - worst) / 2) as u8;
+        let take = search_in_parallel(self.engine, position, need, self.threads, self.monitor);
         Ok(worst + 2 * i32::from(take.ok_or(Stopped)?))
     }
 }

@@ -1,6 +1,6 @@
 //! Exchanges the lines and columns of a matrix of bytes, sixteen by sixteen.
 
-const TILE: usize = 16;
+pub(super) const TILE: usize = 16;
 /// Tiles are taken in squares of this size, so that both sides use whole cache lines.
 const SQUARE: usize = 128;
 
@@ -23,7 +23,9 @@ pub(super) fn lines<'a>(
 ) {
     if width < TILE || height < TILE {
         for y in 0..height {
-            line(y)[..width].iter().enumerate().for_each(|(x, &byte)| to[start(x) + y] = byte);
+            for (x, &byte) in line(y)[..width].iter().enumerate() {
+                to[start(x) + y] = byte;
+            }
         }
         return;
     }

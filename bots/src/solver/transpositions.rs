@@ -9,10 +9,12 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use super::machine::{SharedWords, prefetch};
 use super::numbering::NUMBER_BITS;
 
+/// The entries in one bucket.
 const WAYS: usize = 4;
 const FACT_BITS: u32 = 23;
 /// With fewer buckets, the rest of a number would not fit beside the facts.
 const FEWEST_BUCKETS: usize = 1 << (NUMBER_BITS + FACT_BITS - 64);
+/// Multiplying by an odd number scrambles one to one.
 const ODD: u64 = 0x9e37_79b9_7f4a_7c15;
 
 /// What is known of the seeds that the mover takes.
@@ -32,8 +34,14 @@ impl Facts {
 
     /// The answer to whether the mover takes `need` seeds, if these facts give it.
     #[inline(always)]
-    pub fn settle(self, need: u8) -> Option<u8> {
-        (self.least >= need).then_some(self.least).or((self.most < need).then_some(self.most))
+    pub fn answer(self, need: u8) -> Option<u8> {
+        if self.least >= need {
+            Some(self.least)
+        } else if self.most < need {
+            Some(self.most)
+        } else {
+            None
+        }
     }
 
     #[inline(always)]
@@ -42,6 +50,7 @@ impl Facts {
         Self { least: field(0, 7), most: 127 ^ field(7, 7), pit: field(14, 4), work: field(18, 5) }
     }
 
+    #[inline(always)]
     fn pack(self) -> u64 {
         let [least, most, pit, work] =
             [self.least, 127 ^ self.most, self.pit, self.work].map(u64::from);
@@ -49,6 +58,7 @@ impl Facts {
     }
 }
 
+/// A hash table from a position's number to its [`Facts`]. It forgets entries as it fills.
 pub(super) struct Transpositions {
     entries: SharedWords,
     bucket_bits: u32,
@@ -79,6 +89,7 @@ impl Transpositions {
         &self.entries.words()[first..first + WAYS]
     }
 
+    /// The facts of a position, or [`Facts::NONE`].
     #[inline(always)]
     pub fn get(&self, number: u64) -> Facts {
         let (first, tag) = self.place(number);

@@ -1,7 +1,7 @@
 //! Solves the openings of a study.
 
 use kalah::game::{Game, Moves, Position, Setup};
-use kalah::solver::{Situation, Watch, is_quick_to_solve};
+use kalah::solver::{Monitor, Situation, is_quick_to_solve};
 
 use super::plan::PlannedPart;
 use crate::app::context::Context;
@@ -46,9 +46,9 @@ fn solve_all(
     let solver = solver::start(rules, &Position::start(board), searches, &resources, context)?;
     for &(setup, opening) in openings {
         let game = Game::after(setup, opening).expect("a tournament's openings are legal");
-        let watch = Watch::default();
-        let task = solver.task(resources.threads, &watch);
-        if let Ok(value) = solver::run(&watch, context, || task.value(Situation::of(&game))) {
+        let monitor = Monitor::default();
+        let task = solver.task(resources.threads, &monitor);
+        if let Ok(value) = solver::run(&monitor, context, || task.value(Situation::of(&game))) {
             study.exact.push(Exact {
                 setup,
                 opening: opening.clone(),

@@ -4,7 +4,7 @@ use std::path::Path;
 use std::time::Duration;
 
 use kalah::game::Position;
-use kalah::solver::{Resources, Watch};
+use kalah::solver::{Monitor, Resources};
 
 use super::solver;
 use crate::app::context::Context;
@@ -37,12 +37,12 @@ pub fn solve_missing(
     let mut appender = Appender::open(folder, setup, &known)?;
     let total = missing.len() as u64;
     let solver = solver::start(setup.rules, &hardest, total, resources, context)?;
-    let watch = Watch::default();
+    let monitor = Monitor::default();
     let threads_each = (resources.threads / missing.len()).max(1);
     let solve = |game: &GameToSolve<'_>| {
-        let solved = game.solve(setup, &solver, threads_each, budget, &watch);
+        let solved = game.solve(setup, &solver, threads_each, budget, &monitor);
         // A game that was stopped must not pass for one that was over its budget.
-        if watch.is_stopped() { None } else { Some(solved) }
+        if monitor.is_stopped() { None } else { Some(solved) }
     };
     let step = context.begin_step();
     let mut done = 0;
@@ -54,8 +54,8 @@ pub fn solve_missing(
         step.report(Progress::Analysis { done, total });
         Ok::<(), Error>(())
     };
-    let jobs = missing.iter().take_while(|_| !watch.is_stopped());
-    solver::run_each(jobs, resources.threads.min(missing.len()), &watch, context, solve, keep)?;
+    let jobs = missing.iter().take_while(|_| !monitor.is_stopped());
+    solver::run_each(jobs, resources.threads.min(missing.len()), &monitor, context, solve, keep)?;
     drop(step);
     solver::finish(solver, context);
     Ok(())

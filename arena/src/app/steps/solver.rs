@@ -4,7 +4,7 @@ use std::convert::Infallible;
 
 use kalah::game::{Position, Rules};
 use kalah::robots::Perfect;
-use kalah::solver::{Plan, Resources, Solver, Watch};
+use kalah::solver::{Monitor, Plan, Resources, Solver};
 
 use super::prepared_tournament::PreparedTournament;
 use crate::app::context::Context;
@@ -22,8 +22,9 @@ pub fn start(
     context: &Context,
 ) -> Result<Solver, Error> {
     let plan = Plan::new(hardest, count, resources);
-    let watch = Watch::new(resources.budget);
-    let solver = run(&watch, context, || Solver::new(rules, hardest.mine().len(), &plan, &watch));
+    let monitor = Monitor::new(resources.budget);
+    let solver =
+        run(&monitor, context, || Solver::new(rules, hardest.mine().len(), &plan, &monitor));
     context.cancellation.check()?;
     solver.map_err(Error::cannot("get memory for the solver's tables (try a lower --memory)"))
 }
@@ -38,38 +39,38 @@ pub fn finish(mut solver: Solver, context: &Context) {
 /// Builds the table of `perfect` on all cores, if it plays, so that its processes only load it.
 pub fn prepare_perfect(prepared: &PreparedTournament, context: &Context) -> Result<(), Error> {
     if prepared.has_perfect() {
-        let watch = Watch::default();
+        let monitor = Monitor::default();
         let resources = context.solver_resources(None);
-        run(&watch, context, || Perfect::new(prepared.tournament.setup, &resources, &watch))
+        run(&monitor, context, || Perfect::new(prepared.tournament.setup, &resources, &monitor))
             .map_err(Error::cannot("prepare the robot perfect"))?;
     }
     Ok(())
 }
 
-/// Runs one job of the solver's, and sends its progress. Cancelling stops `watch`, which the job obeys.
-pub fn run<T: Send>(watch: &Watch, context: &Context, job: impl FnOnce() -> T + Send) -> T {
+/// Runs one job of the solver's, and sends its progress. Cancelling stops `monitor`, which the job obeys.
+pub fn run<T: Send>(monitor: &Monitor, context: &Context, job: impl FnOnce() -> T + Send) -> T {
     let step = context.begin_step();
     let mut result = None;
     let Ok(()) = run_each(
         std::iter::once(job),
         1,
-        watch,
+        monitor,
         context,
         |job| job(),
         |done| {
             result = result.take().or(done);
-            step.report(Progress::Solver { stage: watch.stage(), nodes: watch.nodes() });
+            step.report(Progress::Solver { stage: monitor.stage(), nodes: monitor.nodes() });
             Ok::<(), Infallible>(())
         },
     );
     result.expect("the job has run")
 }
 
-/// As [`run_in_parallel`], and stops `watch` when the use case is cancelled or `receive` fails.
+/// As [`run_in_parallel`], and stops `monitor` when the use case is cancelled or `receive` fails.
 pub fn run_each<J, R: Send, E>(
     jobs: impl Iterator<Item = J> + Send,
     threads: usize,
-    watch: &Watch,
+    monitor: &Monitor,
     context: &Context,
     work: impl Fn(J) -> R + Sync,
     mut receive: impl FnMut(Option<R>) -> Result<(), E>,
@@ -77,7 +78,7 @@ pub fn run_each<J, R: Send, E>(
     run_in_parallel(jobs, threads, work, |result| {
         let received = receive(result);
         if received.is_err() || context.cancellation.is_cancelled() {
-            watch.stop();
+            monitor.stop();
         }
         received
     })

@@ -7,18 +7,21 @@ use std::time::Duration;
 use kalah::game::{Game, Position};
 use kalah::protocol::{Start, YourMove};
 
-use super::{Adapter, joined, sow_from_far_end};
-use crate::domain::referee::{Heard, Translated};
+use super::adapter::Adapter;
+use super::notation::{comma_separated, parse_pit, row_from_far_end};
+use crate::domain::referee::{Response, Translated};
 
-/// Under a clock a bot is stopped after this share of what is left, plus the increment, since
-/// many never stop by themselves.
-const CLOCK_SHARE: u64 = 20;
+/// Under a clock, a bot is stopped after the time left divided by this, plus the increment. Many
+/// bots never stop by themselves.
+const CLOCK_DIVISOR: u64 = 20;
 
 #[derive(Default)]
 pub(super) struct Kgp {
     /// The last id that was used. Ours are even, and never zero.
     id: u64,
+    /// Whether the bot has chosen a mode, which is how it says that it is ready.
     has_mode: bool,
+    /// The request that the bot is thinking about.
     open: Option<Request>,
     /// The last request that the bot yielded. Its `stop` waits for the next answer: the Python
     /// client kills its worker on `stop`, and hangs if that is still finishing its `yield`.
@@ -29,7 +32,8 @@ struct Request {
     id: u64,
     position: Position,
     think_time: Duration,
-    in_hand: Option<Heard>,
+    /// The last move that the bot has offered.
+    offered: Option<Response>,
 }
 
 /// A line: `[id][@reference] name arguments`.
@@ -42,21 +46,23 @@ struct Command<'a> {
 
 impl<'a> Command<'a> {
     fn parse(line: &'a str) -> Self {
-        let (label, rest) = line
-            .split_at(line.find(|c: char| !c.is_ascii_digit() && c != '@').unwrap_or(line.len()));
+        let label_end = line.find(|c: char| !c.is_ascii_digit() && c != '@').unwrap_or(line.len());
+        let (label, rest) = line.split_at(label_end);
         let (id, reference) = label.split_once('@').unwrap_or((label, ""));
-        let (name, arguments) = first_word(rest);
+        let (name, arguments) = split_first_word(rest);
         Self { id: id.parse().ok(), reference: reference.parse().ok(), name, arguments }
     }
 }
 
 /// The first word without any quotes, and the rest.
-fn first_word(text: &str) -> (&str, &str) {
-    let (word, rest) = text.trim().split_once([' ', '\t']).unwrap_or((text.trim(), ""));
+fn split_first_word(text: &str) -> (&str, &str) {
+    let text = text.trim();
+    let (word, rest) = text.split_once([' ', '\t']).unwrap_or((text, ""));
     (word.trim_matches('"'), rest.trim())
 }
 
 impl Kgp {
+    /// Writes a command, and returns its id.
     fn send(&mut self, reference: Option<u64>, command: &str, out: &mut Vec<u8>) -> u64 {
         self.id += 2;
         let reference = reference.map(|id| format!("@{id}")).unwrap_or_default();
@@ -64,21 +70,37 @@ impl Kgp {
         self.id
     }
 
-    fn ask(&mut self, position: Position, think_time: Duration, out: &mut Vec<u8>) {
-        let size = [position.mine().len() as u16, position.my_store(), position.their_store()];
-        let rows = position.mine().iter().rev().chain(position.theirs().iter().rev()).copied();
-        let id = self.send(None, &format!("state <{}>", joined(size.into_iter().chain(rows))), out);
-        self.open = Some(Request { id, position, think_time, in_hand: None });
+    fn open_request(&mut self, position: Position, think_time: Duration, out: &mut Vec<u8>) {
+        let pits = position.mine().len() as u16;
+        let mut numbers = vec![pits, position.my_store(), position.their_store()];
+        numbers.extend(row_from_far_end(position.mine()));
+        numbers.extend(row_from_far_end(position.theirs()));
+        let id = self.send(None, &format!("state <{}>", comma_separated(&numbers)), out);
+        self.open = Some(Request { id, position, think_time, offered: None });
     }
 
-    /// Ends the open request.
-    fn close(&mut self, has_yielded: bool, out: &mut Vec<u8>) -> Option<Request> {
+    /// Ends the open request, and sends each `stop` that is due.
+    fn close_request(&mut self, has_yielded: bool, out: &mut Vec<u8>) -> Option<Request> {
         let request = self.open.take()?;
-        let earlier = std::mem::replace(&mut self.yielded, has_yielded.then_some(request.id));
-        for id in earlier.into_iter().chain((!has_yielded).then_some(request.id)) {
-            self.send(Some(id), "stop", out);
+        if let Some(earlier) = self.yielded.take() {
+            self.send(Some(earlier), "stop", out);
+        }
+        if has_yielded {
+            self.yielded = Some(request.id);
+        } else {
+            self.send(Some(request.id), "stop", out);
         }
         Some(request)
+    }
+
+    /// The move that counts when the bot yields the open request.
+    fn accept_yield(&mut self, out: &mut Vec<u8>) -> Option<Response> {
+        let request = self.close_request(true, out)?;
+        if request.offered.is_none() {
+            // One client library yields too early by mistake. The bot's time goes on running.
+            self.open_request(request.position, request.think_time, out);
+        }
+        request.offered
     }
 }
 
@@ -94,53 +116,54 @@ impl Adapter for Kgp {
     }
 
     fn request(&mut self, request: &YourMove, _: &Game, out: &mut Vec<u8>) {
-        let share =
-            request.clock_ms.map(|clock| clock / CLOCK_SHARE + request.increment_ms.unwrap_or(0));
-        self.ask(
-            request.position,
-            Duration::from_millis(share.unwrap_or(u64::MAX).min(request.time_ms)),
-            out,
-        );
+        let mut think_ms = request.time_ms;
+        if let Some(clock_ms) = request.clock_ms {
+            think_ms = think_ms.min(clock_ms / CLOCK_DIVISOR + request.increment_ms.unwrap_or(0));
+        }
+        self.open_request(request.position, Duration::from_millis(think_ms), out);
     }
 
-    fn hear(&mut self, line: &str, out: &mut Vec<u8>) -> Translated {
+    fn translate(&mut self, line: &str, out: &mut Vec<u8>) -> Translated {
         let Command { id, reference, name, arguments } = Command::parse(line);
-        let (word, rest) = first_word(arguments);
-        match (name, self.open.as_mut().filter(|request| reference == Some(request.id))) {
+        let (word, rest) = split_first_word(arguments);
+        let answered = self.open.as_mut().filter(|request| reference == Some(request.id));
+        match (name, answered) {
             ("move", Some(request)) => {
-                request.in_hand = Some(match sow_from_far_end(word, &request.position) {
-                    Heard::Fault(fault) => Heard::Fault(fault.quoting(line)),
-                    heard => heard,
+                request.offered = Some(match parse_pit(word, &request.position) {
+                    Ok(pit) => Response::Move(pit.into()),
+                    Err(fault) => Response::Fault(fault.quoting(line)),
                 });
             }
-            ("yield", Some(_)) => match self.close(true, out) {
-                Some(Request { in_hand: Some(heard), .. }) => return Translated::Heard(heard),
-                // One client library does this by mistake. The time goes on running.
-                empty => empty
-                    .into_iter()
-                    .for_each(|request| self.ask(request.position, request.think_time, out)),
-            },
-            ("mode", _) if !self.has_mode && ["freeplay", "simple"].contains(&word) => {
+            ("yield", Some(_)) => {
+                if let Some(response) = self.accept_yield(out) {
+                    return Translated::Response(response);
+                }
+            }
+            ("mode", _) if !self.has_mode && matches!(word, "freeplay" | "simple") => {
                 self.has_mode = true;
-                return Translated::Heard(Heard::Ready);
+                return Translated::Response(Response::Ready);
             }
             ("set", _) if word == "info:comment" => {
                 return Translated::Comment(rest.trim_matches('"').to_owned());
             }
-            ("ping", _) => drop(self.send(id, "pong", out)),
+            ("ping", _) => {
+                self.send(id, "pong", out);
+            }
             // A `set` may hold a token, which must stay out of the log.
             ("set" | "ok" | "pong" | "yield" | "", _) => {}
+            // A late move for an earlier request.
             ("move", None) if reference.is_some() => {}
             _ => return Translated::DebugPrint,
         }
         Translated::Nothing
     }
 
-    fn settle(&mut self, thought: Duration, out: &mut Vec<u8>) -> Option<Heard> {
-        self.open
-            .as_ref()
-            .filter(|request| request.in_hand.is_some() && thought >= request.think_time)?;
-        self.close(false, out)?.in_hand
+    fn take_offered_move(&mut self, thought: Duration, out: &mut Vec<u8>) -> Option<Response> {
+        let request = self.open.as_ref()?;
+        if request.offered.is_none() || thought < request.think_time {
+            return None;
+        }
+        self.close_request(false, out)?.offered
     }
 
     fn think_time(&self) -> Option<Duration> {
@@ -148,17 +171,17 @@ impl Adapter for Kgp {
     }
 
     fn advice(&self) -> &'static str {
-        match self.has_mode {
-            false => "It should connect by TCP to KGP_HOST and KGP_PORT, and send `mode freeplay`.",
-            true => {
-                "It should answer `ID state` with `@ID move k`, and may improve on that until it is stopped."
-            }
+        if self.has_mode {
+            "It should answer `ID state` with `@ID move k`, and may improve on that until it is \
+             stopped."
+        } else {
+            "It should connect by TCP to KGP_HOST and KGP_PORT, and send `mode freeplay`."
         }
     }
 
     fn end(&mut self, _: &Game, _: &mut Vec<u8>) {}
 
-    fn farewell(&mut self, out: &mut Vec<u8>) {
+    fn shut_down(&mut self, out: &mut Vec<u8>) {
         self.send(None, "goodbye", out);
     }
 }
@@ -178,20 +201,20 @@ mod tests {
         kgp
     }
 
-    fn sows(pit: &str) -> Heard {
-        Heard::Move(pit.parse::<Move>().unwrap())
+    fn sows(pit: &str) -> Response {
+        Response::Move(pit.parse::<Move>().unwrap())
     }
 
     #[test]
     fn the_last_move_for_the_open_request_counts_at_the_deadline() {
         let mut out = Vec::new();
         let mut kgp = asked(&mut out);
-        assert_eq!(kgp.settle(SECOND, &mut out), None, "nothing is in hand");
+        assert_eq!(kgp.take_offered_move(SECOND, &mut out), None, "no move has been offered");
         for line in ["@2 move 1", "3@2 move 2", "5@2 move 3", "7@4 move 2", "move 2"] {
-            assert!(!matches!(kgp.hear(line, &mut out), Translated::Heard(_)));
+            assert!(!matches!(kgp.translate(line, &mut out), Translated::Response(_)));
         }
-        assert_eq!(kgp.settle(SECOND / 2, &mut out), None);
-        assert_eq!(kgp.settle(SECOND, &mut out), Some(sows("1")));
+        assert_eq!(kgp.take_offered_move(SECOND / 2, &mut out), None);
+        assert_eq!(kgp.take_offered_move(SECOND, &mut out), Some(sows("1")));
         assert_eq!(String::from_utf8(out).unwrap(), "2 state <3,7,8,0,2,1,6,5,4>\r\n4@2 stop\r\n");
     }
 
@@ -199,17 +222,20 @@ mod tests {
     fn a_yield_with_no_move_is_asked_again_under_a_new_id() {
         let mut out = Vec::new();
         let mut kgp = asked(&mut out);
-        kgp.hear("1@2 yield", &mut out);
+        kgp.translate("1@2 yield", &mut out);
         assert!(out.ends_with(b"4 state <3,7,8,0,2,1,6,5,4>\r\n"));
-        kgp.hear("3@4 move 2", &mut out);
-        assert_eq!(kgp.hear("5@4 yield", &mut out), Translated::Heard(sows("2")));
+        kgp.translate("3@4 move 2", &mut out);
+        assert_eq!(kgp.translate("5@4 yield", &mut out), Translated::Response(sows("2")));
         assert!(out.ends_with(b">\r\n6@2 stop\r\n"), "a yielded request is stopped only later");
     }
 
     #[test]
     fn a_token_is_not_logged_and_quotes_do_not_matter() {
         let (mut kgp, out) = (Kgp::default(), &mut Vec::new());
-        assert_eq!(kgp.hear(r#"1 set "auth:token" "secret""#, out), Translated::Nothing);
-        assert_eq!(kgp.hear(r#"3 mode "freeplay""#, out), Translated::Heard(Heard::Ready));
+        assert_eq!(kgp.translate(r#"1 set "auth:token" "secret""#, out), Translated::Nothing);
+        assert_eq!(
+            kgp.translate(r#"3 mode "freeplay""#, out),
+            Translated::Response(Response::Ready)
+        );
     }
 }

@@ -6,8 +6,9 @@
 use kalah::game::{Board, Game, Move, Position, Rules, Seat, Setup};
 use kalah::protocol::{Start, YourMove};
 
-use super::{Adapter, joined, sow_from_far_end};
-use crate::domain::referee::{Heard, Translated, south};
+use super::adapter::Adapter;
+use super::notation::{comma_separated, parse_pit, row_from_far_end};
+use crate::domain::referee::{Response, Translated, south};
 
 const PITS: u8 = 7;
 
@@ -18,8 +19,9 @@ pub fn setup() -> Setup {
 
 pub(super) struct Manchester {
     seat: Seat,
-    /// The game as far as the bot has been told.
+    /// The game as far as it has been sent to the bot.
     told: Game,
+    /// Whether the line break after `START` is still to be sent.
     owes_line_break: bool,
     /// The position in which it is to move.
     asked: Option<Position>,
@@ -32,9 +34,16 @@ impl Default for Manchester {
 }
 
 impl Manchester {
-    /// Sends a `CHANGE` for each move that the bot has not heard of, except its own swap.
-    fn catch_up(&mut self, game: &Game, out: &mut Vec<u8>) {
-        out.extend(std::mem::take(&mut self.owes_line_break).then_some(b'\n'));
+    fn finish_start_line(&mut self, out: &mut Vec<u8>) {
+        if self.owes_line_break {
+            out.push(b'\n');
+            self.owes_line_break = false;
+        }
+    }
+
+    /// Sends a `CHANGE` for each move that the bot has not been sent, except its own swap.
+    fn send_changes(&mut self, game: &Game, out: &mut Vec<u8>) {
+        self.finish_start_line(out);
         for &played in &game.moves()[self.told.moves().len()..] {
             self.told.play(played).expect("the referee has accepted this move");
             let choice = match played.pit() {
@@ -55,10 +64,12 @@ impl Manchester {
 
 /// North's pits and store, then South's, each in the order of sowing.
 fn board(south: &Position) -> String {
-    let side = |position: Position| {
-        position.mine().iter().rev().copied().chain([position.my_store()]).collect::<Vec<_>>()
-    };
-    joined([side(south.flipped()), side(*south)].concat())
+    let mut numbers = Vec::new();
+    for side in [south.flipped(), *south] {
+        numbers.extend(row_from_far_end(side.mine()));
+        numbers.push(side.my_store());
+    }
+    comma_separated(&numbers)
 }
 
 impl Adapter for Manchester {
@@ -76,17 +87,18 @@ impl Adapter for Manchester {
     }
 
     fn request(&mut self, request: &YourMove, game: &Game, out: &mut Vec<u8>) {
-        self.catch_up(game, out);
+        self.send_changes(game, out);
         self.asked = Some(request.position);
     }
 
-    fn hear(&mut self, line: &str, _: &mut Vec<u8>) -> Translated {
+    fn translate(&mut self, line: &str, _: &mut Vec<u8>) -> Translated {
         match (line.strip_prefix("MOVE;"), self.asked) {
             _ if line.is_empty() => Translated::Nothing,
-            (Some(pit), Some(position)) => {
-                Translated::Heard(sow_from_far_end(pit.trim(), &position))
-            }
-            (None, Some(_)) if line == "SWAP" => Translated::Heard(Heard::Move(Move::Swap)),
+            (Some(number), Some(position)) => match parse_pit(number.trim(), &position) {
+                Ok(pit) => Translated::Response(Response::Move(pit.into())),
+                Err(fault) => Translated::Response(Response::Fault(fault)),
+            },
+            (None, Some(_)) if line == "SWAP" => Translated::Response(Response::Move(Move::Swap)),
             _ => Translated::DebugPrint,
         }
     }
@@ -95,7 +107,9 @@ impl Adapter for Manchester {
         match self.asked {
             None => "It never read its START line.",
             Some(_) => {
-                "It should print MOVE;k or SWAP and flush its output; Python needs `python3 -u`. These bots cannot be told the limit, so a slow one needs a longer --move-time or a --clock."
+                "It should print MOVE;k or SWAP and flush its output; Python needs \
+                 `python3 -u`. These bots cannot be told the limit, so a slow one needs a longer \
+                 --move-time or a --clock."
             }
         }
     }
@@ -103,9 +117,10 @@ impl Adapter for Manchester {
     fn end(&mut self, game: &Game, out: &mut Vec<u8>) {
         // After a forfeit, the last change could invite a move that nobody wants.
         if game.mover().is_none() {
-            self.catch_up(game, out);
+            self.send_changes(game, out);
         }
-        out.extend(if self.owes_line_break { "\nEND\n" } else { "END\n" }.bytes());
+        self.finish_start_line(out);
+        out.extend(b"END\n");
     }
 }
 
@@ -117,8 +132,9 @@ mod tests {
 
     /// All that the bot in `seat` is sent in a game with these moves, in our numbers.
     fn sent(seat: Seat, moves: &str) -> String {
-        let (mut adapter, mut out, mut game) =
-            (Manchester::default(), Vec::new(), Game::new(setup()));
+        let mut adapter = Manchester::default();
+        let mut out = Vec::new();
+        let mut game = Game::new(setup());
         adapter.start(&Start::new(1, seat, setup(), 0), &mut out);
         for played in moves.split(' ').map(Some).chain([None]) {
             if game.mover() == Some(seat) {
@@ -128,7 +144,9 @@ mod tests {
                     &mut out,
                 );
             }
-            played.map(|played| game.play(played.parse().unwrap()).unwrap());
+            if let Some(played) = played {
+                game.play(played.parse().unwrap()).unwrap();
+            }
         }
         String::from_utf8(out).unwrap()
     }
@@ -181,9 +199,7 @@ mod tests {
                 before.split(',').rev().map(|seeds| seeds.parse().unwrap()).collect();
             let south = Position::new(&holes[1..8], &holes[9..], holes[0], holes[8]).unwrap();
             let view = |position: Position| if is_north { position.flipped() } else { position };
-            let Heard::Move(Move::Sow(pit)) = sow_from_far_end(pit, &view(south)) else {
-                panic!("{before}")
-            };
+            let pit = parse_pit(pit, &view(south)).unwrap();
             assert_eq!(
                 board(&view(view(south).sow(pit, Rules::Manchester).unwrap().position)),
                 after

@@ -2,10 +2,9 @@
 
 use std::time::Duration;
 
-use super::Starvation;
 use crate::domain::tournament::{Limits, Time};
 
-/// How long an answer took.
+/// How long a response took.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Spent {
     pub wall: Duration,
@@ -20,56 +19,86 @@ impl Spent {
     }
 }
 
+/// What to do about a move that is late only because the machine was busy.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum DelayPolicy {
+    /// Stop, so that the game can be played again.
+    Replay,
+    /// Play on, and do not take the machine's delays off the clock.
+    Excuse,
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Timing {
     InTime,
     /// Late, but in time without the machine's delays.
-    Starved,
+    Delayed,
     Late,
 }
 
+/// A time limit for the whole game.
+#[derive(Clone, Copy)]
+pub(super) struct GameClock {
+    pub left: Duration,
+    /// What each move adds.
+    pub increment: Duration,
+}
+
+/// Both of a seat's time limits. A move must keep to each.
 pub(super) struct SeatClock {
     move_time: Duration,
-    /// What is left and what each move adds, under a clock.
-    clock: Option<(Duration, Duration)>,
+    game_clock: Option<GameClock>,
     /// The machine's delays that earlier moves were charged for.
     stolen: Duration,
 }
 
 impl SeatClock {
-    pub(super) fn new(limits: Limits) -> Self {
+    pub fn new(limits: Limits) -> Self {
         Self {
             move_time: limits.move_time.map_or(Time::MAX, |time| time.0),
-            clock: limits.clock.map(|clock| (clock.base, clock.increment)),
+            game_clock: limits
+                .clock
+                .map(|clock| GameClock { left: clock.base, increment: clock.increment }),
             stolen: Duration::ZERO,
         }
     }
 
+    pub fn game_clock(&self) -> Option<GameClock> {
+        self.game_clock
+    }
+
     /// The most that the next move may take.
-    pub(super) fn allowance(&self) -> Duration {
-        self.clock.map_or(self.move_time, |(left, _)| left.min(self.move_time))
+    pub fn allowance(&self) -> Duration {
+        match self.game_clock {
+            Some(clock) => self.move_time.min(clock.left),
+            None => self.move_time,
+        }
     }
 
-    /// The same, had the machine never been in the way.
-    pub(super) fn fair_allowance(&self) -> Duration {
-        self.clock.map_or(self.move_time, |(left, _)| (left + self.stolen).min(self.move_time))
-    }
-
-    pub(super) fn reading_ms(&self) -> Option<(u64, u64)> {
-        self.clock.map(|(left, increment)| (left.as_millis() as u64, increment.as_millis() as u64))
+    /// What the allowance would be if the machine had delayed no earlier move.
+    pub fn allowance_without_delays(&self) -> Duration {
+        match self.game_clock {
+            Some(clock) => self.move_time.min(clock.left + self.stolen),
+            None => self.move_time,
+        }
     }
 
     /// Judges a move's time, takes it off the clock and adds the increment.
-    pub(super) fn charge(&mut self, spent: Spent, starvation: Starvation) -> Timing {
-        let charged = if starvation == Starvation::IsExcused { spent.own() } else { spent.wall };
-        let timing = match () {
-            () if charged <= self.allowance() => Timing::InTime,
-            () if spent.own() <= self.fair_allowance() => Timing::Starved,
-            () => Timing::Late,
+    pub fn charge(&mut self, spent: Spent, policy: DelayPolicy) -> Timing {
+        let charged = match policy {
+            DelayPolicy::Replay => spent.wall,
+            DelayPolicy::Excuse => spent.own(),
+        };
+        let timing = if charged <= self.allowance() {
+            Timing::InTime
+        } else if spent.own() <= self.allowance_without_delays() {
+            Timing::Delayed
+        } else {
+            Timing::Late
         };
         self.stolen += charged - spent.own();
-        if let Some((left, increment)) = &mut self.clock {
-            *left = left.saturating_sub(charged) + *increment;
+        if let Some(clock) = &mut self.game_clock {
+            clock.left = clock.left.saturating_sub(charged) + clock.increment;
         }
         timing
     }

@@ -1,4 +1,4 @@
-//! The ways to forfeit, each told so that a beginner can mend it.
+//! The ways to forfeit, each explained so that a beginner can fix it.
 
 use std::fmt;
 use std::time::Duration;
@@ -23,6 +23,7 @@ pub enum Reason {
 }
 
 impl Reason {
+    /// The name in the protocol and in results.
     pub fn name(self) -> &'static str {
         match self {
             Self::Finished => "finished",
@@ -43,7 +44,7 @@ impl fmt::Display for Reason {
     }
 }
 
-/// What a bot did wrong. All of its text is harmless.
+/// What a bot did wrong. Its text has no control characters, so it is safe to print.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Fault {
     pub reason: Reason,
@@ -54,6 +55,7 @@ pub struct Fault {
     pub received: Option<String>,
 }
 
+/// How much of a bot's line is quoted.
 const QUOTED_CHARACTERS: usize = 200;
 
 impl Fault {
@@ -71,29 +73,25 @@ impl Fault {
         }
     }
 
+    /// The fault of a response that came after its time limit.
     pub(super) fn late(took: Duration, allowance: Duration) -> Self {
         let message = format!("The answer took {took:.1?}, and only {allowance:.1?} was allowed.");
         Self::new(Reason::Timeout, message)
     }
 
+    /// The fault of a move that the rules refuse in `position`, with the moves that they allow.
     pub(super) fn illegal(cause: IllegalMove, position: &Position) -> Self {
         let pits = position.mine().len();
+        let legal: Vec<u8> = position.legal_pits().map(|pit| pit.number()).collect();
+        let choose = format!("Choose from \"legal\", here {legal:?}.");
         let advice = match cause {
             IllegalMove::NoSwap => "Swap only when the request has \"can_swap\":true.".to_owned(),
             IllegalMove::EmptyPit(pit) if position.mine()[pits - 1 - pit.index()] > 0 => format!(
-                "Is it counting from the far end? Pit 1 is next to your store, and its seeds are mine[0]. {}",
-                choose_from(position)
+                "Is it counting from the far end? Pit 1 is next to your store, and its seeds are \
+                 mine[0]. {choose}"
             ),
-            _ => format!(
-                "Pits run from 1 to {pits}, and pit k holds mine[k-1]. {}",
-                choose_from(position)
-            ),
+            _ => format!("Pits run from 1 to {pits}, and pit k holds mine[k-1]. {choose}"),
         };
         Self::new(Reason::IllegalMove, format!("Illegal move: {cause}. {advice}"))
     }
-}
-
-fn choose_from(position: &Position) -> String {
-    let legal: Vec<u8> = position.legal_pits().map(|pit| pit.number()).collect();
-    format!("Choose from \"legal\", here {legal:?}.")
 }

@@ -1,5 +1,10 @@
+use std::time::Duration;
+
+use kalah::game::{BySeat, Moves, Seat, Setup};
+use kalah::protocol::YourMove;
+
 use super::*;
-use crate::domain::tournament::Time;
+use crate::domain::tournament::{Limits, Time};
 
 const MOVE_4: &str = r#"{"type":"move","id":5,"pit":4}"#;
 
@@ -7,7 +12,7 @@ fn ms(wall: u64, stolen: u64) -> Spent {
     Spent { wall: Duration::from_millis(wall), stolen: Duration::from_millis(stolen) }
 }
 
-fn referee(move_time: Option<&str>, clock: Option<&str>, starvation: Starvation) -> Referee {
+fn referee(move_time: Option<&str>, clock: Option<&str>, policy: DelayPolicy) -> Referee {
     let move_time: Option<Time> = move_time.map(|time| time.parse().unwrap());
     let limits =
         Limits { move_time, clock: clock.map(|c| c.parse().unwrap()), ..Limits::default() };
@@ -15,20 +20,20 @@ fn referee(move_time: Option<&str>, clock: Option<&str>, starvation: Starvation)
         Setup::default().with_pie(true),
         &Moves::default(),
         BySeat::from_fn(|_| limits),
-        starvation,
+        policy,
     )
 }
 
 fn usual() -> Referee {
-    referee(Some("100ms"), None, Starvation::Voids)
+    referee(Some("100ms"), None, DelayPolicy::Replay)
 }
 
 fn answer(referee: &mut Referee, lines: &[&str], spent: Spent) -> Result<(), Stop> {
     let seat = referee.game.mover().unwrap();
     referee.request(seat, 5);
-    let mut listener = Listener::for_move(5);
-    let heard = lines.iter().find_map(|line| listener.hear(line.as_bytes()));
-    referee.rule(seat, heard, listener, spent)
+    let mut parser = ResponseParser::for_move(5);
+    let response = lines.iter().find_map(|line| parser.parse_line(line.as_bytes()));
+    referee.rule(seat, response, parser, spent)
 }
 
 fn sow(referee: &mut Referee, pit: u8, spent: Spent) -> Result<(), Stop> {
@@ -43,11 +48,11 @@ fn fault(ruling: Result<(), Stop>) -> Fault {
 }
 
 #[test]
-fn each_slip_has_its_reason_and_its_advice() {
+fn each_mistake_has_its_reason_and_its_advice() {
     for (line, reason, advice) in [
         ("{'pit': 4}", Reason::Timeout, "double quotes"),
         ("4", Reason::Timeout, r#"{"type":"move","id":5,"pit":4}"#),
-        (r#"{"pit":4}"#, Reason::Timeout, "lacks the right \"type\""),
+        (r#"{"pit":4}"#, Reason::Timeout, "does not have the right \"type\""),
         (r#"["move",5,4]"#, Reason::Timeout, "not a JSON object"),
         (r#"{"type":"move","id":4,"pit":4}"#, Reason::Timeout, "old \"id\""),
         (r#"{"type":"move","id":5,"pit":4,"score":NaN}"#, Reason::Timeout, "NaN"),
@@ -99,14 +104,14 @@ fn a_late_move_is_the_bots_fault_unless_the_machine_took_the_time() {
     assert_eq!(answer(&mut usual(), &[MOVE_4], ms(100, 0)), Ok(()));
     assert_eq!(fault(answer(&mut usual(), &[MOVE_4], ms(101, 0))).reason, Reason::Timeout);
     assert_eq!(fault(answer(&mut usual(), &[MOVE_4], ms(300, 199))).reason, Reason::Timeout);
-    assert_eq!(answer(&mut usual(), &[MOVE_4], ms(300, 200)), Err(Stop::Starved));
-    let mut lenient = referee(Some("100ms"), None, Starvation::IsExcused);
+    assert_eq!(answer(&mut usual(), &[MOVE_4], ms(300, 200)), Err(Stop::Delayed));
+    let mut lenient = referee(Some("100ms"), None, DelayPolicy::Excuse);
     assert_eq!(answer(&mut lenient, &[MOVE_4], ms(300, 200)), Ok(()));
 }
 
 #[test]
 fn the_clock_runs_down_and_gains_its_increment_on_every_move() {
-    let mut referee = referee(Some("800ms"), Some("1s+100ms"), Starvation::Voids);
+    let mut referee = referee(Some("800ms"), Some("1s+100ms"), DelayPolicy::Replay);
     let request = referee.request(Seat::First, 1);
     assert_eq!(
         (request.time_ms, request.clock_ms, request.increment_ms),
@@ -120,9 +125,9 @@ fn the_clock_runs_down_and_gains_its_increment_on_every_move() {
 
 #[test]
 fn time_stolen_from_earlier_moves_excuses_an_empty_clock() {
-    let mut referee = referee(None, Some("1s"), Starvation::Voids);
+    let mut referee = referee(None, Some("1s"), DelayPolicy::Replay);
     sow(&mut referee, 4, ms(900, 800)).unwrap();
-    assert_eq!(sow(&mut referee, 1, ms(200, 0)), Err(Stop::Starved));
+    assert_eq!(sow(&mut referee, 1, ms(200, 0)), Err(Stop::Delayed));
 }
 
 #[test]

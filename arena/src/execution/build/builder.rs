@@ -182,10 +182,10 @@ impl<'a> Builder<'a> {
 
     /// Runs a build command. Its output is made to name the user's folder, `original`.
     fn run(&self, command: &Command, original: &Path) -> Result<(), BuildError> {
-        let batch = run_build_command(command, self.sandbox.as_ref(), self.cancellation)?;
+        let completion = run_build_command(command, self.sandbox.as_ref(), self.cancellation)?;
         self.cancellation.check()?;
-        let Some(failure) = batch.failure else { return Ok(()) };
-        let output = format!("{failure}\n{}", batch.log.text());
+        let Some(failure) = completion.failure else { return Ok(()) };
+        let output = format!("{failure}\n{}", completion.log.text());
         Err(BuildError::Failed(replace_folder(&output, &command.folder, original)))
     }
 }

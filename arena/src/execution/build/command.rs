@@ -11,7 +11,7 @@ use walkdir::WalkDir;
 use crate::domain::tournament::{Command, Memory};
 use crate::execution::Cancellation;
 use crate::execution::process::sandbox::Sandbox;
-use crate::execution::process::{Batch, ProcessError, SpawnRequest, run_batch};
+use crate::execution::process::{Completion, ProcessError, SpawnRequest, run_to_completion};
 use crate::storage::bots::preflight;
 use crate::storage::bots::source_files::MAX_FILES;
 use crate::storage::files;
@@ -25,18 +25,18 @@ pub fn run_build_command(
     command: &Command,
     sandbox: Option<&Sandbox>,
     cancellation: &Cancellation,
-) -> Result<Batch, ProcessError> {
+) -> Result<Completion, ProcessError> {
     if let Err(cause) = preflight::check(command) {
         let failure = Some(format!("The build command is wrong: {cause}"));
-        return Ok(Batch { failure, ..Batch::default() });
+        return Ok(Completion { failure, ..Completion::default() });
     }
-    let confinement = sandbox.map(|sandbox| sandbox.for_building(command));
-    let request = SpawnRequest::command(command, Some(BUILD_MEMORY), confinement);
-    let batch = run_batch(&request, BUILD_TIME, &|| cancellation.is_cancelled())?;
-    if batch.failure.is_none() && sandbox.is_some() {
+    let policy = sandbox.map(|sandbox| sandbox.for_building(command));
+    let request = SpawnRequest::command(command, Some(BUILD_MEMORY), policy);
+    let completion = run_to_completion(&request, BUILD_TIME, &|| cancellation.is_cancelled())?;
+    if completion.failure.is_none() && sandbox.is_some() {
         make_programs_executable(&command.folder);
     }
-    Ok(batch)
+    Ok(completion)
 }
 
 /// A sandboxed build cannot change a file's mode, which is how linkers make a program executable.

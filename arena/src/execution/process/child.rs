@@ -1,8 +1,8 @@
-//! One running program, as the arena sees it. Dropping it kills the program's whole tree.
+//! One running program, as the arena sees it: its pipes, its signals and its exit.
 
-use std::io::PipeWriter;
+use std::io::{self, PipeReader, PipeWriter};
 use std::pin::Pin;
-use std::task::{Context, Poll};
+use std::task::{Context, Poll, ready};
 use std::time::Duration;
 
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
@@ -11,12 +11,12 @@ use rustix::process::{Pid, Signal, kill_process, kill_process_group};
 use tokio::io::{AsyncRead, ReadBuf};
 use tokio::net::unix::pipe::Receiver;
 
-use super::launcher::{IdleKeeper, Lifeline};
+use super::events::{EventReader, SupervisorEvent};
 use super::lines::Lines;
-use super::messages::{Family, KeeperEvent};
+use super::log::Log;
+use super::stderr::StderrReader;
 use super::usage::Usage;
-use super::{Exit, Log};
-use crate::domain::tournament::Memory;
+use crate::domain::games::Exit;
 
 /// A pipe that the program has closed, most often by ending.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -25,6 +25,14 @@ pub enum Closed {
     Stdout,
 }
 
+/// The arena's ends of a program's pipes.
+pub(super) struct Pipes {
+    pub stdin: PipeWriter,
+    pub stdout: PipeReader,
+    pub stderr: PipeReader,
+}
+
+/// A program that has started. Dropping it kills all of the program's processes.
 pub struct Child {
     /// What is still to be written to stdin.
     pub outbox: Vec<u8>,
@@ -35,40 +43,35 @@ pub struct Child {
     pub usage: Usage,
     stdin: Option<PipeWriter>,
     stdout: Receiver,
-    stderr: Option<Receiver>,
-    stderr_buffer: Vec<u8>,
-    lifeline: Lifeline,
+    stderr: StderrReader,
+    pub(super) events: EventReader,
     frozen: bool,
 }
 
 impl Child {
-    pub(super) fn new(
-        family: Family,
-        memory: Option<Memory>,
-        lifeline: Lifeline,
-        stdin: PipeWriter,
-        stdout: Receiver,
-        stderr: Receiver,
-    ) -> Self {
-        Self {
+    pub(super) fn new(pipes: Pipes, events: EventReader, usage: Usage) -> io::Result<Self> {
+        rustix::io::ioctl_fionbio(&pipes.stdin, true)?;
+        Ok(Self {
             outbox: Vec::new(),
             lines: Lines::default(),
             log: Log::default(),
-            usage: Usage::new(family, memory),
-            stdin: Some(stdin),
-            stdout,
-            stderr: Some(stderr),
-            stderr_buffer: vec![0; 1 << 14],
-            lifeline,
+            usage,
+            stdin: Some(pipes.stdin),
+            stdout: Receiver::from_owned_fd(pipes.stdout.into())?,
+            stderr: StderrReader::new(pipes.stderr)?,
+            events,
             frozen: false,
-        }
+        })
     }
 
     /// Writes as much of the outbox as the pipe will take. It never waits.
     pub fn flush(&mut self) -> Result<(), Closed> {
         while !self.outbox.is_empty() {
-            match rustix::io::write(self.stdin.as_ref().ok_or(Closed::Stdin)?, &self.outbox) {
-                Ok(written) => drop(self.outbox.drain(..written)),
+            let stdin = self.stdin.as_ref().ok_or(Closed::Stdin)?;
+            match rustix::io::write(stdin, &self.outbox) {
+                Ok(written) => {
+                    self.outbox.drain(..written);
+                }
                 Err(Errno::AGAIN) => break,
                 Err(Errno::INTR) => {}
                 Err(_) => return Err(Closed::Stdin),
@@ -79,114 +82,101 @@ impl Child {
 
     /// Whether the program has read all that it was sent.
     pub fn has_read_all(&self) -> bool {
-        self.outbox.is_empty()
-            && self.stdin.as_ref().is_some_and(|stdin| rustix::io::ioctl_fionread(stdin) == Ok(0))
+        let Some(stdin) = &self.stdin else { return false };
+        self.outbox.is_empty() && rustix::io::ioctl_fionread(stdin) == Ok(0)
     }
 
     /// Whether the program can no longer read what is sent to it.
     pub fn has_closed_stdin(&self) -> bool {
-        self.stdin.as_ref().is_none_or(|stdin| {
-            let mut source = [PollFd::new(stdin, PollFlags::empty())];
-            poll(&mut source, Some(&Timespec::default())) == Ok(1)
-        })
+        let Some(stdin) = &self.stdin else { return true };
+        // With no flags, `poll` reports only a pipe that has no reader.
+        let mut source = [PollFd::new(stdin, PollFlags::empty())];
+        poll(&mut source, Some(&Timespec::default())) == Ok(1)
     }
 
-    /// Takes what is waiting on stdout, and says whether there was any. It never waits.
+    /// Reads what is waiting on stdout into `lines`, and says whether there was any. It never
+    /// waits. Like [`Child::poll_output`], it reads nothing until the outbox is empty.
     pub fn collect_stdout(&mut self) -> bool {
-        let read = || rustix::io::read(&self.stdout, self.lines.room()).ok();
-        let count = self.outbox.is_empty().then(read).flatten().unwrap_or(0);
-        self.lines.filled(count);
+        if !self.outbox.is_empty() {
+            return false;
+        }
+        let count = rustix::io::read(&self.stdout, self.lines.free_space()).unwrap_or(0);
+        self.lines.mark_filled(count);
         count > 0
     }
 
-    /// Is ready once more has come on stdout or stderr. While the outbox is stuck, stdout is left
-    /// unread: a program that does not read its request cannot answer it.
+    /// Is ready once more has been read from stdout or stderr. Until the outbox is empty, stdout is
+    /// left unread: a program that does not read its request cannot answer it.
     pub fn poll_output(&mut self, context: &mut Context<'_>) -> Poll<Result<(), Closed>> {
-        let mut room = ReadBuf::new(self.lines.room());
-        if self.outbox.is_empty()
-            && Pin::new(&mut self.stdout).poll_read(context, &mut room).is_ready()
-        {
-            let count = room.filled().len();
-            self.lines.filled(count);
-            // Its turn too, or a chatty stdout could keep stderr full.
-            let _ = self.poll_stderr(context);
-            return Poll::Ready(if count == 0 { Err(Closed::Stdout) } else { Ok(()) });
+        let stdout = self.poll_stdout(context);
+        // Both are always read, so that a program that fills stdout does not block on stderr.
+        let stderr = self.stderr.poll_read(context, &mut self.log);
+        if stdout.is_ready() { stdout } else { stderr.map(Ok) }
+    }
+
+    fn poll_stdout(&mut self, context: &mut Context<'_>) -> Poll<Result<(), Closed>> {
+        if !self.outbox.is_empty() {
+            return Poll::Pending;
         }
-        self.poll_stderr(context).map(Ok)
+        let mut buffer = ReadBuf::new(self.lines.free_space());
+        // An error leaves the buffer empty, as the end of the pipe does.
+        ready!(Pin::new(&mut self.stdout).poll_read(context, &mut buffer)).ok();
+        let count = buffer.filled().len();
+        self.lines.mark_filled(count);
+        Poll::Ready(if count == 0 { Err(Closed::Stdout) } else { Ok(()) })
     }
 
-    fn poll_stderr(&mut self, context: &mut Context<'_>) -> Poll<()> {
-        let Some(stderr) = &mut self.stderr else { return Poll::Pending };
-        let mut room = ReadBuf::new(&mut self.stderr_buffer);
-        Pin::new(stderr).poll_read(context, &mut room).map(|_| match room.filled() {
-            [] => self.stderr = None,
-            bytes => self.log.push(bytes),
-        })
-    }
-
-    /// Moves what is waiting on stderr into the log, a pipeful at most.
+    /// Moves what is waiting on stderr into the log. It never waits.
     pub fn collect_stderr(&mut self) {
-        let Some(stderr) = &self.stderr else { return };
-        for _ in 0..8 {
-            let Ok(count @ 1..) = rustix::io::read(stderr, &mut self.stderr_buffer[..]) else {
-                return;
-            };
-            self.log.push(&self.stderr_buffer[..count]);
-        }
+        self.stderr.read_waiting(&mut self.log);
     }
 
     /// Stops every process of the program, or lets them run again.
     pub fn set_frozen(&mut self, frozen: bool) {
-        if std::mem::replace(&mut self.frozen, frozen) != frozen {
-            self.signal(if frozen { Signal::STOP } else { Signal::CONT });
+        if self.frozen == frozen {
+            return;
+        }
+        self.frozen = frozen;
+        let signal = if frozen { Signal::STOP } else { Signal::CONT };
+        self.signal_group(signal);
+        for pid in self.usage.latest.outside_group.iter().filter_map(|&pid| Pid::from_raw(pid)) {
+            // This fails only for a process that has ended.
+            kill_process(pid, signal).ok();
         }
     }
 
-    fn signal(&self, signal: Signal) {
-        // These fail only for processes that have ended.
-        Pid::from_raw(self.usage.family.program).map(|group| kill_process_group(group, signal));
-        for stray in self.usage.latest.strays.iter().filter_map(|&pid| Pid::from_raw(pid)) {
-            kill_process(stray, signal).ok();
+    fn signal_group(&self, signal: Signal) {
+        if let Some(group) = Pid::from_raw(self.usage.tree.program) {
+            // This fails only if all of the group has ended.
+            kill_process_group(group, signal).ok();
         }
     }
 
-    /// Gives the program its end of input.
+    /// Lets the program run, and gives it its end of input.
     pub fn close_stdin(&mut self) {
         self.set_frozen(false);
         self.stdin = None;
     }
 
-    /// Waits up to `patience` for the program to end, and keeps its last words.
-    pub async fn exit(&mut self, patience: Duration) -> Option<Exit> {
-        let Self { lifeline, stderr, stderr_buffer, log, .. } = self;
-        let listen = async {
-            while let Some(pipe) = stderr
-                && let Ok(count @ 1..) = tokio::io::AsyncReadExt::read(pipe, stderr_buffer).await
-            {
-                log.push(&stderr_buffer[..count]);
-            }
-            std::future::pending().await
-        };
-        let news = tokio::select! {
+    /// How the program ended, if it does so within `timeout`. Its stderr is logged meanwhile.
+    pub async fn exit(&mut self, timeout: Duration) -> Option<Exit> {
+        let event = tokio::select! {
             biased;
-            news = lifeline.news() => news,
-            () = tokio::time::sleep(patience) => None,
-            never = listen => never,
+            event = self.events.next() => event,
+            () = tokio::time::sleep(timeout) => None,
+            never = self.stderr.read_forever(&mut self.log) => match never {},
         };
         self.collect_stderr();
-        if let Some(KeeperEvent::Ended(exit)) = news { Some(exit) } else { None }
-    }
-
-    /// The keeper of a program whose exit is known. It may be used once this child is dropped.
-    pub fn keeper(&mut self) -> Option<IdleKeeper> {
-        self.lifeline.keeper()
+        match event {
+            Some(SupervisorEvent::Ended(exit)) => Some(exit),
+            _ => None,
+        }
     }
 }
 
 impl Drop for Child {
     fn drop(&mut self) {
-        // The keeper would do it as the lifeline closes, but may have to wait for the core.
-        Pid::from_raw(self.usage.family.program)
-            .map(|group| kill_process_group(group, Signal::KILL));
+        // The supervisor does this too when its socket closes, but may have to wait for the core.
+        self.signal_group(Signal::KILL);
     }
 }

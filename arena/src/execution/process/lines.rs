@@ -3,6 +3,7 @@
 /// The longest line that a bot may print, in bytes.
 pub const MAX_LINE: usize = 65_536;
 
+/// Bytes that have been read from a stream, and not yet taken as lines.
 #[derive(Default)]
 pub struct Lines {
     buffer: Vec<u8>,
@@ -21,7 +22,8 @@ impl Lines {
             return None;
         };
         let line = self.start..self.searched + length;
-        (self.start, self.searched) = (line.end + 1, line.end + 1);
+        self.start = line.end + 1;
+        self.searched = self.start;
         Some(&self.buffer[line])
     }
 
@@ -35,21 +37,22 @@ impl Lines {
         self.searched - self.start > MAX_LINE
     }
 
-    /// Room to read into, which is not empty once every line is taken and none is overlong.
-    pub(super) fn room(&mut self) -> &mut [u8] {
+    /// The space to read into. It is not empty once every line is taken and none is overlong.
+    pub(super) fn free_space(&mut self) -> &mut [u8] {
         if self.end == self.buffer.len() {
             self.buffer.resize((2 * self.buffer.len()).clamp(1024, MAX_LINE + 1), 0);
         }
         if self.start > 0 {
             self.buffer.copy_within(self.start..self.end, 0);
-            (self.start, self.searched, self.end) =
-                (0, self.searched - self.start, self.end - self.start);
+            self.searched -= self.start;
+            self.end -= self.start;
+            self.start = 0;
         }
         &mut self.buffer[self.end..]
     }
 
-    /// Notes that `count` bytes were read into the room.
-    pub(super) fn filled(&mut self, count: usize) {
+    /// Notes that `count` bytes were read into the free space.
+    pub(super) fn mark_filled(&mut self, count: usize) {
         self.end += count;
     }
 }
@@ -59,13 +62,16 @@ mod tests {
     use super::*;
 
     fn lengths(mut stream: &[u8], chunk: usize) -> Option<Vec<usize>> {
-        let (mut lines, mut lengths) = (Lines::default(), Vec::new());
+        let mut lines = Lines::default();
+        let mut lengths = Vec::new();
         while !stream.is_empty() {
-            let room = lines.room();
-            let count = chunk.min(room.len()).min(stream.len());
-            room[..count].copy_from_slice(stream.split_off(..count).unwrap());
-            lines.filled(count);
-            lengths.extend(std::iter::from_fn(|| lines.next_line().map(<[u8]>::len)));
+            let space = lines.free_space();
+            let count = chunk.min(space.len()).min(stream.len());
+            space[..count].copy_from_slice(stream.split_off(..count).unwrap());
+            lines.mark_filled(count);
+            while let Some(line) = lines.next_line() {
+                lengths.push(line.len());
+            }
             if lines.is_overlong() {
                 return None;
             }

@@ -6,7 +6,11 @@ use crate::domain::text;
 
 /// How many bytes are kept at each end.
 const KEPT: usize = 16_384;
+/// The most that [`Log::ending`] returns.
+const ENDING_LINES: usize = 20;
+const ENDING_CHARACTERS: usize = 2_000;
 
+/// A program's output. Past a limit, bytes from the middle are dropped and only counted.
 #[derive(Clone, Debug, Default)]
 pub struct Log {
     head: Vec<u8>,
@@ -19,6 +23,7 @@ impl Log {
         self.head.is_empty()
     }
 
+    /// Adds bytes to the end.
     pub fn push(&mut self, bytes: &[u8]) {
         let (head, rest) = bytes.split_at(bytes.len().min(KEPT - self.head.len()));
         self.head.extend(head);
@@ -36,7 +41,7 @@ impl Log {
         self.left_out += other.left_out;
     }
 
-    /// All that was kept, as harmless text.
+    /// All that was kept, with control characters escaped.
     pub fn text(&self) -> String {
         let mut bytes = self.head.clone();
         if self.left_out > 0 {
@@ -44,17 +49,19 @@ impl Log {
         }
         bytes.extend(&self.tail);
         let text = String::from_utf8_lossy(&bytes).replace("\r\n", "\n");
-        // The JVM prints this because of the arena, so it is no evidence of anything.
-        let is_own = |line: &&str| !line.starts_with("Picked up JAVA_TOOL_OPTIONS");
-        text::escape_controls(&text.split_inclusive('\n').filter(is_own).collect::<String>())
+        // The JVM prints this because of the arena, so it says nothing about the program.
+        let is_from_program = |line: &&str| !line.starts_with("Picked up JAVA_TOOL_OPTIONS");
+        let text: String = text.split_inclusive('\n').filter(is_from_program).collect();
+        text::escape_controls(&text)
     }
 
-    /// The last twenty lines, or as much of them as fits in 2,000 characters.
+    /// The last lines of [`Log::text`], short enough to quote in a message.
     pub fn ending(&self) -> String {
         let text = self.text();
         let lines: Vec<&str> = text.lines().collect();
-        let ending = lines[lines.len().saturating_sub(20)..].join("\n");
-        let start = ending.char_indices().rev().nth(1999).map_or(0, |(index, _)| index);
+        let ending = lines[lines.len().saturating_sub(ENDING_LINES)..].join("\n");
+        let first_kept = ending.char_indices().rev().nth(ENDING_CHARACTERS - 1);
+        let start = first_kept.map_or(0, |(index, _)| index);
         ending[start..].trim_end().to_owned()
     }
 }

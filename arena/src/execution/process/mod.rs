@@ -1,27 +1,34 @@
-//! Other people's programs: starting, watching, freezing and ending them.
+//! Other people's programs: starting, measuring, freezing and ending them.
 //!
 //! ```text
-//! arena ── launcher ──┬─ keeper ── bot ── whatever the bot starts
-//!                     └─ keeper ── bot
+//! arena ── launcher ──┬─ supervisor ── bot ── whatever the bot starts
+//!                     └─ supervisor ── bot
 //! ```
 //!
-//! A [`Launcher`] is one small copy of the arena (`arena keep`) that forks a keeper for each
-//! program. The keeper adopts the program's orphans, so the whole tree stays beneath it, and kills
-//! that tree when its socket to the arena closes, which also happens when the arena is killed.
+//! A [`Launcher`] is one small copy of the arena that forks a supervisor for each program. The
+//! supervisor adopts the program's orphans, so the whole tree stays beneath it. It kills that tree
+//! when its socket to the arena closes, which also happens when the arena is killed.
+//!
+//! The code in `supervisor` runs in those helper processes. The arena holds a [`Child`] for each
+//! program. All that differs between systems is behind `system`.
 
-mod batch;
 mod child;
-mod descendants;
+mod completion;
 mod descriptors;
-mod keeper;
+mod error;
+mod events;
 mod launcher;
+mod limits;
 mod lines;
 mod log;
-mod messages;
-mod program;
-mod relay;
+mod policy;
+mod request;
+pub mod sandbox;
 mod scratch;
-mod stopwatch;
+mod snapshot;
+mod stderr;
+mod steal_meter;
+mod supervisor;
 mod usage;
 
 #[cfg(all(target_os = "linux", not(plain_unix)))]
@@ -33,16 +40,14 @@ mod plain_unix;
 #[cfg(not(all(target_os = "linux", not(plain_unix))))]
 use plain_unix as system;
 
-pub mod sandbox;
-
-use crate::domain::games::Exit;
-pub use batch::{Batch, run_batch};
 pub use child::{Child, Closed};
-pub use keeper::serve as keep;
-pub use launcher::{IdleKeeper, Launch, Launcher, ProcessError, runtime};
+pub use completion::{Completion, run_to_completion};
+pub use error::ProcessError;
+pub use launcher::{IdleSupervisor, Launch, Launcher, runtime};
+pub use limits::LimitExceeded;
 pub use lines::MAX_LINE;
 pub use log::Log;
-pub use messages::SpawnRequest;
-pub use stopwatch::Stopwatch;
+pub use request::SpawnRequest;
+pub use steal_meter::StealMeter;
+pub use supervisor::run_launcher;
 pub use system::{WATCHES_MEMORY, cores_for, free_memory, pin_to};
-pub use usage::Excess;

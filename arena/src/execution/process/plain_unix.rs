@@ -1,7 +1,7 @@
 //! The fallback for macOS and other Unix systems: process groups, and nothing more.
 //!
 //! Memory and CPU time go unmeasured, a process that leaves its group is not found, no core is
-//! reserved, and there is no sandbox.
+//! reserved, and there is no sandbox. Each function has its contract in `linux`.
 
 use std::io;
 use std::path::{Path, PathBuf};
@@ -9,9 +9,8 @@ use std::time::Duration;
 
 use rustix::process::Pid;
 
-use super::messages::Family;
-use super::sandbox::Confinement;
-use super::usage::Census;
+use super::policy::SandboxPolicy;
+use super::snapshot::{ProcessTree, Snapshot};
 use crate::domain::tournament::Memory;
 
 pub const WATCHES_MEMORY: bool = false;
@@ -22,7 +21,7 @@ pub fn own_program() -> PathBuf {
     std::env::current_exe().unwrap_or_else(|_| "arena".into())
 }
 
-/// A modest guess.
+/// A low estimate, since this system is not asked.
 pub fn free_memory() -> u64 {
     4_000_000_000
 }
@@ -45,8 +44,8 @@ pub fn children(_parent: Pid) -> Vec<Pid> {
     Vec::new()
 }
 
-pub fn census(_family: &Family, _limit: Option<Memory>) -> Census {
-    Census::default()
+pub(super) fn snapshot(_tree: &ProcessTree, _limit: Option<Memory>) -> Snapshot {
+    Snapshot::default()
 }
 
 pub fn cpu_time(_pid: i32) -> Option<Duration> {
@@ -58,10 +57,10 @@ pub fn landlock_version() -> Result<u8, String> {
 }
 
 /// A sandbox, of which there can be none.
-pub enum Enclosure {}
+pub enum PreparedSandbox {}
 
-impl Enclosure {
-    pub fn new(_confinement: &Confinement, _scratch: &Path) -> io::Result<Self> {
+impl PreparedSandbox {
+    pub fn new(_policy: &SandboxPolicy, _scratch: &Path) -> io::Result<Self> {
         Err(io::Error::other(NO_SANDBOX))
     }
 

@@ -11,9 +11,9 @@ use super::participant::{Direction, Participant};
 use super::wire;
 use crate::domain::adapters::{self, Adapter};
 use crate::domain::games::{Exit, Forfeit};
-use crate::domain::referee::{Fault, Heard, Listener, Reason};
+use crate::domain::referee::{Fault, Reason, Response, ResponseParser};
 use crate::domain::text;
-use crate::execution::process::{Child, Excess, MAX_LINE};
+use crate::execution::process::{Child, LimitExceeded, MAX_LINE};
 
 /// How often a running bot's memory and processes are looked at.
 pub(super) const INSPECTION_PERIOD: Duration = Duration::from_millis(25);
@@ -80,51 +80,54 @@ impl BotProcess {
         }
     }
 
-    /// Passes every whole line to the listener, until one ends the wait.
-    pub fn read_lines(&mut self, listener: &mut Listener) -> Option<Heard> {
-        let mut heard = None;
+    /// Passes every whole line to the parser, until one ends the wait.
+    pub fn read_lines(&mut self, parser: &mut ResponseParser) -> Option<Response> {
+        let mut response = None;
         let mut adapter_output = Vec::new();
-        while heard.is_none()
+        while response.is_none()
             && let Some(line) = self.child.lines.next_line()
         {
             if let Some(tap) = &self.participant.probes.tap {
                 tap(&self.participant.bot, Direction::FromBot, line.trim_ascii_end());
             }
-            heard = match &mut self.adapter {
-                None => listener.hear(line),
-                Some(adapter) => {
-                    listener.hear_translated(line, |line| adapter.hear(line, &mut adapter_output))
-                }
+            response = match &mut self.adapter {
+                None => parser.parse_line(line),
+                Some(adapter) => parser
+                    .parse_foreign_line(line, |line| adapter.translate(line, &mut adapter_output)),
             };
         }
         if !adapter_output.is_empty() {
             self.send_now(&adapter_output);
         }
-        if !listener.debug_prints.is_empty() {
-            self.child.log.push(&std::mem::take(&mut listener.debug_prints));
+        if !parser.debug_prints.is_empty() {
+            self.child.log.push(&std::mem::take(&mut parser.debug_prints));
         }
-        if heard.is_none() && self.child.lines.is_overlong() {
+        if response.is_none() && self.child.lines.is_overlong() {
             let message = format!("It printed a line of over {MAX_LINE} bytes.");
-            return Some(Heard::Fault(Fault::new(Reason::BadMessage, message)));
+            return Some(Response::Fault(Fault::new(Reason::BadMessage, message)));
         }
-        heard
+        response
     }
 
     /// Returns the answer that a bot of another protocol has given without a message for it: that
     /// it is ready, or the last move that it has offered after thinking for this long.
-    pub fn implied_answer(&mut self, listener: &Listener, thought: Duration) -> Option<Heard> {
+    pub fn implied_answer(
+        &mut self,
+        parser: &ResponseParser,
+        thought: Duration,
+    ) -> Option<Response> {
         let adapter = self.adapter.as_mut()?;
-        if listener.awaits_ready() {
-            return adapter.is_ready(self.child.has_read_all()).then_some(Heard::Ready);
+        if parser.awaits_ready() {
+            return adapter.is_ready(self.child.has_read_all()).then_some(Response::Ready);
         }
         let mut adapter_output = Vec::new();
-        let heard = adapter.settle(thought, &mut adapter_output)?;
+        let response = adapter.take_offered_move(thought, &mut adapter_output)?;
         self.send_now(&adapter_output);
-        Some(heard)
+        Some(response)
     }
 
     /// Inspects a bot whose moves may all have been too quick to be inspected.
-    pub fn inspect_if_due(&mut self) -> Result<(), Excess> {
+    pub fn inspect_if_due(&mut self) -> Result<(), LimitExceeded> {
         let now = Instant::now();
         if now < self.inspected_at + INSPECTION_PERIOD {
             return Ok(());
@@ -145,7 +148,7 @@ impl BotProcess {
     pub fn close_input(&mut self) {
         let mut adapter_output = Vec::new();
         if let Some(adapter) = &mut self.adapter {
-            adapter.farewell(&mut adapter_output);
+            adapter.shut_down(&mut adapter_output);
         }
         self.send_now(&adapter_output);
         self.child.close_stdin();

@@ -13,8 +13,8 @@ use tokio::time::{Instant, Sleep, sleep, sleep_until};
 use super::bot_process::{BotProcess, INSPECTION_PERIOD};
 use super::pace::Pace;
 use crate::domain::games::Exit;
-use crate::domain::referee::{Fault, Heard, Listener, Reason, Spent};
-use crate::execution::process::{Closed, Excess, Stopwatch};
+use crate::domain::referee::{Fault, Reason, Response, ResponseParser, Spent};
+use crate::execution::process::{Closed, LimitExceeded, StealMeter};
 
 /// The opponent is frozen once the mover has thought for this long.
 const FREEZE_AFTER: Duration = Duration::from_millis(1);
@@ -33,7 +33,7 @@ pub(super) struct Waiter {
 /// What came of a request.
 pub(super) struct Reply {
     /// Nothing, if the time ran out.
-    pub heard: Option<Heard>,
+    pub response: Option<Response>,
     pub spent: Spent,
     /// How the process ended, if it did.
     pub exit: Option<Exit>,
@@ -42,7 +42,7 @@ pub(super) struct Reply {
 /// What can go wrong with a process, whatever it says.
 enum ProcessFailure {
     Closed(Closed),
-    Excess(Excess),
+    LimitExceeded(LimitExceeded),
 }
 
 impl Waiter {
@@ -60,11 +60,11 @@ impl Waiter {
 struct Exchange<'w> {
     process: &'w mut BotProcess,
     opponent: Option<&'w mut BotProcess>,
-    listener: &'w mut Listener,
+    parser: &'w mut ResponseParser,
     allowance: Duration,
     start: Instant,
     inspection: Instant,
-    stopwatch: Stopwatch,
+    steal_meter: StealMeter,
     /// What the answer costs, if it was we who stopped the bot's thinking.
     charge: Option<Duration>,
 }
@@ -73,7 +73,7 @@ struct Exchange<'w> {
 pub(super) async fn exchange(
     process: &mut BotProcess,
     opponent: Option<&mut BotProcess>,
-    listener: &mut Listener,
+    parser: &mut ResponseParser,
     allowance: Duration,
     waiter: &mut Waiter,
 ) -> Reply {
@@ -85,28 +85,28 @@ pub(super) async fn exchange(
     let mut exchange = Exchange {
         process,
         opponent,
-        listener,
+        parser,
         allowance,
         start,
         inspection,
-        stopwatch: Stopwatch::default(),
+        steal_meter: StealMeter::default(),
         charge: None,
     };
     let outcome = exchange.wait(waiter).await;
-    let (heard, spent) = exchange.conclude(outcome, &mut waiter.pace);
-    let (heard, exit) = match heard {
-        Ok(heard) => (heard, None),
+    let (response, spent) = exchange.conclude(outcome, &mut waiter.pace);
+    let (response, exit) = match response {
+        Ok(response) => (response, None),
         Err(failure) => Box::pin(explain(failure, process)).await,
     };
-    if !matches!(heard, Some(Heard::Ready | Heard::Move(_))) {
-        listener.foreign_advice = process.adapter.as_ref().map(|adapter| adapter.advice());
-        listener.hear_remainder(process.child.lines.remainder());
+    if !matches!(response, Some(Response::Ready | Response::Move(_))) {
+        parser.foreign_advice = process.adapter.as_ref().map(|adapter| adapter.advice());
+        parser.note_unfinished_line(process.child.lines.remainder());
     }
-    Reply { heard, spent, exit }
+    Reply { response, spent, exit }
 }
 
 impl Exchange<'_> {
-    async fn wait(&mut self, waiter: &mut Waiter) -> Result<Option<Heard>, ProcessFailure> {
+    async fn wait(&mut self, waiter: &mut Waiter) -> Result<Option<Response>, ProcessFailure> {
         // A bot that has closed its stdin may still have answered, or said why not.
         let mut is_stdin_closed = self.process.child.flush().is_err();
         if waiter.pace.is_quick(self.start) && !self.process.child.collect_stdout() {
@@ -115,8 +115,8 @@ impl Exchange<'_> {
         }
         let mut due = self.start + FREEZE_AFTER;
         loop {
-            if let Some(heard) = self.process.read_lines(self.listener) {
-                return Ok(Some(heard));
+            if let Some(response) = self.process.read_lines(self.parser) {
+                return Ok(Some(response));
             }
             waiter.wake_by(due);
             let output = poll_fn(|context| match self.process.child.poll_output(context) {
@@ -125,14 +125,14 @@ impl Exchange<'_> {
                 ready => ready,
             });
             output.await.map_err(ProcessFailure::Closed)?;
-            if let Some(heard) = self.process.read_lines(self.listener) {
-                return Ok(Some(heard));
+            if let Some(response) = self.process.read_lines(self.parser) {
+                return Ok(Some(response));
             }
             let now = Instant::now();
             if now >= due {
                 self.supervise(now)?;
-                if let Some(heard) = self.implied_answer(now) {
-                    return Ok(Some(heard));
+                if let Some(response) = self.implied_answer(now) {
+                    return Ok(Some(response));
                 }
                 if self.spent(now).own() > self.allowance {
                     return Ok(None);
@@ -146,12 +146,12 @@ impl Exchange<'_> {
     }
 
     /// Asks an adapter for an answer that is due. One that is taken at the deadline is on time.
-    fn implied_answer(&mut self, now: Instant) -> Option<Heard> {
+    fn implied_answer(&mut self, now: Instant) -> Option<Response> {
         let think_time = self.process.adapter.as_ref()?.think_time();
         let thought = self.spent(now).own();
-        let heard = self.process.implied_answer(self.listener, thought)?;
+        let response = self.process.implied_answer(self.parser, thought)?;
         self.charge = think_time;
-        Some(heard)
+        Some(response)
     }
 
     fn supervise(&mut self, now: Instant) -> Result<(), ProcessFailure> {
@@ -159,14 +159,14 @@ impl Exchange<'_> {
             opponent.child.set_frozen(true);
         }
         if now >= self.inspection {
-            self.stopwatch
+            self.steal_meter
                 .read(&mut self.process.child.usage, now - self.inspection)
-                .map_err(ProcessFailure::Excess)?;
+                .map_err(ProcessFailure::LimitExceeded)?;
             self.process.inspected_at = now;
             let think_time = self.process.adapter.as_ref().and_then(|adapter| adapter.think_time());
             let think_time = think_time.filter(|&time| time > self.spent(now).own());
             let deadline =
-                self.start + think_time.unwrap_or(self.allowance) + self.stopwatch.stolen();
+                self.start + think_time.unwrap_or(self.allowance) + self.steal_meter.stolen();
             self.inspection = deadline.min(now + INSPECTION_PERIOD);
         }
         Ok(())
@@ -175,17 +175,17 @@ impl Exchange<'_> {
     /// Stops the clock. A move that took long enough to be supervised gets a last inspection.
     fn conclude(
         mut self,
-        outcome: Result<Option<Heard>, ProcessFailure>,
+        outcome: Result<Option<Response>, ProcessFailure>,
         pace: &mut Pace,
-    ) -> (Result<Option<Heard>, ProcessFailure>, Spent) {
+    ) -> (Result<Option<Response>, ProcessFailure>, Spent) {
         let now = Instant::now();
         pace.note(self.start, now);
-        let outcome = outcome.and_then(|heard| {
-            if heard.is_some() && (self.stopwatch.is_running() || now >= self.inspection) {
+        let outcome = outcome.and_then(|response| {
+            if response.is_some() && (self.steal_meter.is_running() || now >= self.inspection) {
                 self.inspection = self.inspection.min(now);
                 self.supervise(now)?;
             }
-            Ok(heard)
+            Ok(response)
         });
         (
             outcome,
@@ -195,22 +195,25 @@ impl Exchange<'_> {
 
     fn spent(&self, now: Instant) -> Spent {
         let wall = now - self.start;
-        Spent { wall, stolen: self.stopwatch.stolen().min(wall) }
+        Spent { wall, stolen: self.steal_meter.stolen().min(wall) }
     }
 }
 
 /// Returns the fault of a bot that has passed a limit.
-pub(super) fn excess_fault(excess: Excess) -> Fault {
-    let reason = if excess == Excess::Processes { Reason::Processes } else { Reason::Memory };
-    Fault::new(reason, excess.to_string())
+pub(super) fn limit_fault(exceeded: LimitExceeded) -> Fault {
+    let reason =
+        if exceeded == LimitExceeded::Processes { Reason::Processes } else { Reason::Memory };
+    Fault::new(reason, exceeded.to_string())
 }
 
 async fn explain(
     failure: ProcessFailure,
     process: &mut BotProcess,
-) -> (Option<Heard>, Option<Exit>) {
+) -> (Option<Response>, Option<Exit>) {
     let closed = match failure {
-        ProcessFailure::Excess(excess) => return (Some(Heard::Fault(excess_fault(excess))), None),
+        ProcessFailure::LimitExceeded(exceeded) => {
+            return (Some(Response::Fault(limit_fault(exceeded))), None);
+        }
         ProcessFailure::Closed(closed) => closed,
     };
     let exit = process.child.exit(EXIT_TIME).await;
@@ -223,5 +226,5 @@ async fn explain(
         (None, Closed::Stdin) => "It closed its stdin.".to_owned(),
         (None, Closed::Stdout) => "It closed its stdout.".to_owned(),
     };
-    (Some(Heard::Fault(Fault::new(Reason::Crash, message))), exit)
+    (Some(Response::Fault(Fault::new(Reason::Crash, message))), exit)
 }

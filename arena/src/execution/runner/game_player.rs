@@ -6,12 +6,12 @@ use kalah::game::{BySeat, Game, Seat};
 use kalah::protocol::{End, Outcome, Start, ToBot};
 
 use super::bot_process::BotProcess;
-use super::exchange::{Waiter, excess_fault, exchange};
+use super::exchange::{Waiter, exchange, limit_fault};
 use super::game_spec::GameSpec;
 use super::participant::{MAX_FAILED_STARTS, Participant};
 use super::pool::Pool;
 use crate::domain::games::{Forfeit, Record};
-use crate::domain::referee::{Fault, Heard, Listener, Reason, Referee, Starvation, Stop};
+use crate::domain::referee::{DelayPolicy, Fault, Reason, Referee, Response, ResponseParser, Stop};
 use crate::execution::process::ProcessError;
 
 /// How often a game is begun again because the machine kept a bot from running. In the last
@@ -28,7 +28,7 @@ pub(super) struct GamePlayer {
 pub(super) enum EarlyEnd {
     Forfeit(Forfeit),
     /// The machine kept a bot from running, so the game is void.
-    Starved,
+    Delayed,
 }
 
 /// A process that has answered `start`, or the forfeit of a bot that has not.
@@ -43,9 +43,9 @@ impl GamePlayer {
     pub async fn play(&mut self, spec: &GameSpec) -> Result<Record, ProcessError> {
         let mut starved = 0;
         loop {
-            let starvation =
-                if starved < MAX_REPLAYS { Starvation::Voids } else { Starvation::IsExcused };
-            match self.attempt(spec, starvation).await? {
+            let delay_policy =
+                if starved < MAX_REPLAYS { DelayPolicy::Replay } else { DelayPolicy::Excuse };
+            match self.attempt(spec, delay_policy).await? {
                 Some(record) => return Ok(Record { starved, ..record }),
                 None => starved += 1,
             }
@@ -56,10 +56,10 @@ impl GamePlayer {
     async fn attempt(
         &mut self,
         spec: &GameSpec,
-        starvation: Starvation,
+        delay_policy: DelayPolicy,
     ) -> Result<Option<Record>, ProcessError> {
         let limits = BySeat::from_fn(|seat| spec.participants[seat].bot.limits);
-        let mut referee = Referee::new(spec.setup, &spec.opening, limits, starvation);
+        let mut referee = Referee::new(spec.setup, &spec.opening, limits, delay_policy);
         let (mut processes, mut forfeits) = self.seat_both(spec).await?;
         let mut cpu_us = BySeat::default();
 
@@ -69,7 +69,7 @@ impl GamePlayer {
             match self.play_moves(&mut referee, &mut both).await {
                 Ok(()) => {}
                 Err(EarlyEnd::Forfeit(forfeit)) => forfeits.push(forfeit),
-                Err(EarlyEnd::Starved) => return Ok(None),
+                Err(EarlyEnd::Delayed) => return Ok(None),
             }
             cpu_us = BySeat::from_fn(|seat| {
                 let used = both[seat].child.usage.cpu_now().saturating_sub(cpu_before[seat]);
@@ -157,19 +157,19 @@ impl GamePlayer {
         let is_new = process.game.is_none();
         process.game = Some(start.game);
         let allowance = process.participant.bot.limits.start_time.0;
-        let mut listener = Listener::for_start();
+        let mut parser = ResponseParser::for_start();
         process.queue_message(&ToBot::Start(start.clone()), &Game::new(start.setup));
         let reply =
-            exchange(&mut process, opponent, &mut listener, allowance, &mut self.waiter).await;
-        let fault = match reply.heard {
+            exchange(&mut process, opponent, &mut parser, allowance, &mut self.waiter).await;
+        let fault = match reply.response {
             // A first inspection finds the real bot behind a wrapper, whose CPU time is wanted.
-            Some(Heard::Ready) if is_new => process.child.usage.inspect().err().map(excess_fault),
-            Some(Heard::Ready) => None,
-            Some(Heard::Fault(fault)) if fault.reason == Reason::Crash => {
+            Some(Response::Ready) if is_new => process.child.usage.inspect().err().map(limit_fault),
+            Some(Response::Ready) => None,
+            Some(Response::Fault(fault)) if fault.reason == Reason::Crash => {
                 Some(Fault { reason: Reason::NoStart, ..fault })
             }
-            Some(Heard::Fault(fault)) => Some(fault),
-            Some(Heard::Move(_)) | None => Some(listener.silence(allowance)),
+            Some(Response::Fault(fault)) => Some(fault),
+            Some(Response::Move(_)) | None => Some(parser.timeout_fault(allowance)),
         };
         match fault {
             Some(fault) => Err(process.forfeit(start.seat, fault, reply.exit)),
@@ -188,12 +188,12 @@ impl GamePlayer {
         process.requests += 1;
         let request = referee.request(seat, process.requests);
         process.queue_message(&ToBot::YourMove(request), &referee.game);
-        let mut listener = Listener::for_move(process.requests);
-        let allowance = referee.patience(seat);
-        let reply = exchange(process, opponent, &mut listener, allowance, &mut self.waiter).await;
-        referee.rule(seat, reply.heard, listener, reply.spent).map_err(|stop| match stop {
+        let mut parser = ResponseParser::for_move(process.requests);
+        let allowance = referee.time_limit(seat);
+        let reply = exchange(process, opponent, &mut parser, allowance, &mut self.waiter).await;
+        referee.rule(seat, reply.response, parser, reply.spent).map_err(|stop| match stop {
             Stop::Fault(fault) => EarlyEnd::Forfeit(process.forfeit(seat, fault, reply.exit)),
-            Stop::Starved => EarlyEnd::Starved,
+            Stop::Delayed => EarlyEnd::Delayed,
         })
     }
 
@@ -209,8 +209,8 @@ impl GamePlayer {
             self.play_move(referee, seat, mover, Some(opponent)).await?;
         }
         for seat in Seat::BOTH {
-            if let Err(excess) = processes[seat].inspect_if_due() {
-                let forfeit = processes[seat].forfeit(seat, excess_fault(excess), None);
+            if let Err(exceeded) = processes[seat].inspect_if_due() {
+                let forfeit = processes[seat].forfeit(seat, limit_fault(exceeded), None);
                 return Err(EarlyEnd::Forfeit(forfeit));
             }
         }

@@ -10,7 +10,7 @@ use super::bot_process::BotProcess;
 use super::game_player::{EarlyEnd, GamePlayer};
 use super::participant::Participant;
 use crate::domain::games::Forfeit;
-use crate::domain::referee::{Reason, Referee, Starvation};
+use crate::domain::referee::{DelayPolicy, Reason, Referee};
 use crate::execution::process::{self, ProcessError};
 
 /// A game that the caller takes forward one move at a time.
@@ -99,5 +99,5 @@ impl HumanGame {
 
 fn referee_after(moves: &Moves, setup: Setup, participant: &Participant) -> Referee {
     let limits = BySeat::from_fn(|_| participant.bot.limits);
-    Referee::new(setup, moves, limits, Starvation::IsExcused)
+    Referee::new(setup, moves, limits, DelayPolicy::Excuse)
 }

@@ -77,8 +77,8 @@ impl Participant {
             Program::Command(written) => {
                 let command =
                     build.as_ref().map_or(written.clone(), |build| build.command(written));
-                let confinement = sandbox.map(|sandbox| sandbox.for_playing(&command));
-                SpawnRequest::command(&command, bot.limits.memory, confinement)
+                let policy = sandbox.map(|sandbox| sandbox.for_playing(&command));
+                SpawnRequest::command(&command, bot.limits.memory, policy)
             }
         };
         Self {

@@ -6,22 +6,22 @@ use tokio::time::Instant;
 
 use super::bot_process::BotProcess;
 use super::participant::Participant;
-use crate::execution::process::{IdleKeeper, Launch, Launcher, ProcessError};
+use crate::execution::process::{IdleSupervisor, Launch, Launcher, ProcessError};
 
-/// How many idle processes a worker keeps, and how many idle keepers.
+/// How many idle processes a worker keeps, and how many idle supervisors.
 const MAX_IDLE: usize = 6;
 
 pub(super) struct Pool {
     /// The least recently used first.
     idle: Vec<BotProcess>,
-    /// Keepers whose process has exited, each with the bot that it can start again.
-    keepers: Vec<(Arc<Participant>, IdleKeeper)>,
+    /// Supervisors whose process has exited, each with the bot that it can start again.
+    supervisors: Vec<(Arc<Participant>, IdleSupervisor)>,
     launcher: Launcher,
 }
 
 impl Pool {
     pub fn new() -> Result<Self, ProcessError> {
-        Ok(Self { idle: Vec::new(), keepers: Vec::new(), launcher: Launcher::new()? })
+        Ok(Self { idle: Vec::new(), supervisors: Vec::new(), launcher: Launcher::new()? })
     }
 
     /// Takes an idle process of this bot, if there is one.
@@ -37,8 +37,8 @@ impl Pool {
         participant: &Arc<Participant>,
     ) -> Result<Result<BotProcess, String>, ProcessError> {
         let request = &participant.request;
-        if let Some(keeper) = self.take_keeper(participant)
-            && let Some(child) = keeper.launch_again(request).await
+        if let Some(supervisor) = self.take_supervisor(participant)
+            && let Some(child) = supervisor.launch_again(request).await
         {
             return Ok(Ok(BotProcess::new(participant, child)));
         }
@@ -54,10 +54,10 @@ impl Pool {
         })
     }
 
-    fn take_keeper(&mut self, participant: &Arc<Participant>) -> Option<IdleKeeper> {
-        let index = self.keepers.iter().position(|(its, _)| Arc::ptr_eq(its, participant))?;
-        let (_, keeper) = self.keepers.remove(index);
-        Some(keeper)
+    fn take_supervisor(&mut self, participant: &Arc<Participant>) -> Option<IdleSupervisor> {
+        let index = self.supervisors.iter().position(|(its, _)| Arc::ptr_eq(its, participant))?;
+        let (_, supervisor) = self.supervisors.remove(index);
+        Some(supervisor)
     }
 
     /// Keeps the idle processes off the core.
@@ -90,7 +90,7 @@ impl Pool {
     pub async fn close(&mut self) {
         let idle = std::mem::take(&mut self.idle);
         self.shut_down(idle).await;
-        self.keepers.clear();
+        self.supervisors.clear();
     }
 
     /// Ends the input of some processes, and kills those that do not exit in time.
@@ -105,11 +105,11 @@ impl Pool {
                 process.participant.probes.exit_time.saturating_sub(closed_at.elapsed());
             if process.child.exit(time_left).await.is_none() {
                 process.participant.lock_stats().failed_to_exit = true;
-            } else if let Some(keeper) = process.child.keeper() {
-                self.keepers.push((Arc::clone(&process.participant), keeper));
+            } else if let Some(supervisor) = IdleSupervisor::of(&mut process.child) {
+                self.supervisors.push((Arc::clone(&process.participant), supervisor));
             }
         }
-        let surplus = self.keepers.len().saturating_sub(MAX_IDLE);
-        self.keepers.drain(..surplus);
+        let surplus = self.supervisors.len().saturating_sub(MAX_IDLE);
+        self.supervisors.drain(..surplus);
     }
 }

@@ -2,6 +2,7 @@
 //!
 //! seccompiler tests the calls one by one. For every program that starts, the kernel compiles the
 //! filter and tries each call on it, and that would take longer than the start itself.
+//! `docs/benchmarks.md` has the cost of a start both ways.
 
 use libc::{BPF_ABS, BPF_JA, BPF_JGE, BPF_JMP, BPF_K, BPF_LD, BPF_W, c_long};
 use seccompiler::{BpfProgram, sock_filter};

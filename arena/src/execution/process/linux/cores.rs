@@ -13,11 +13,12 @@ pub fn cores_for(jobs: usize) -> Vec<usize> {
     cores.get(..jobs).unwrap_or_default().to_vec()
 }
 
+/// Whether a lower-numbered CPU is another hardware thread of the same core.
 fn is_second_thread(core: usize) -> bool {
-    let siblings = std::fs::read_to_string(format!(
-        "/sys/devices/system/cpu/cpu{core}/topology/thread_siblings_list"
-    ));
-    siblings.is_ok_and(|list| list.trim().split([',', '-']).next() != Some(&core.to_string()))
+    let path = format!("/sys/devices/system/cpu/cpu{core}/topology/thread_siblings_list");
+    let Ok(siblings) = std::fs::read_to_string(path) else { return false };
+    let first = siblings.trim().split([',', '-']).next();
+    first != Some(&core.to_string())
 }
 
 /// Keeps the calling thread, and every process that it starts, on one core. If the core has been

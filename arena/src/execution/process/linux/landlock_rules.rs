@@ -1,4 +1,4 @@
-//! The sandbox's layer for files: all that is not listed is closed.
+//! The sandbox's layer for files: all that is not listed is denied.
 
 use std::error::Error;
 use std::path::{Path, PathBuf};
@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use landlock::{ABI, Access, AccessFs, AccessNet, Ruleset, RulesetAttr, RulesetCreatedAttr};
 use landlock::{RulesetCreated, RulesetStatus, Scope, path_beneath_rules};
 
-use crate::execution::process::sandbox::Confinement;
+use crate::execution::process::policy::SandboxPolicy;
 
 /// The newest interface that has anything we use: from this one on, signals are confined too.
 pub(super) const SCOPED: u8 = 6;
@@ -23,31 +23,32 @@ pub fn landlock_version() -> Result<u8, String> {
     }
 }
 
-/// `own_proc` leads to the `/proc` of the program's namespace, if it has one.
+/// The rules for a policy. `own_proc` leads to the `/proc` of the program's namespace, if it has one.
 pub(super) fn ruleset(
-    confinement: &Confinement,
+    policy: &SandboxPolicy,
     scratch: &Path,
     own_proc: Option<PathBuf>,
 ) -> Result<RulesetCreated, Box<dyn Error>> {
-    let abi = ABI::from(i32::from(confinement.layers.landlock));
+    let abi = ABI::from(i32::from(policy.layers.landlock));
     let mut ruleset = Ruleset::default().handle_access(AccessFs::from_all(abi))?;
-    if confinement.layers.landlock >= SCOPED {
-        let closed =
-            if confinement.loopback { AccessNet::BindTcp.into() } else { AccessNet::from_all(abi) };
-        ruleset = ruleset.handle_access(closed)?.scope(Scope::from_all(abi))?;
+    if policy.layers.landlock >= SCOPED {
+        let denied =
+            if policy.loopback { AccessNet::BindTcp.into() } else { AccessNet::from_all(abi) };
+        ruleset = ruleset.handle_access(denied)?.scope(Scope::from_all(abi))?;
     }
-    let special =
+    let devices_and_sockets =
         AccessFs::MakeChar | AccessFs::MakeBlock | AccessFs::MakeSock | AccessFs::IoctlDev;
     let writable =
-        confinement.writable.iter().map(AsRef::as_ref).chain([scratch, Path::new("/dev/null")]);
-    let readable = confinement.readable.iter().chain(&own_proc);
+        policy.writable.iter().map(AsRef::as_ref).chain([scratch, Path::new("/dev/null")]);
+    let readable = policy.readable.iter().chain(&own_proc);
     Ok(ruleset
         .create()?
         .add_rules(path_beneath_rules(readable, AccessFs::from_read(abi)))?
-        .add_rules(path_beneath_rules(&confinement.listable, AccessFs::ReadDir))?
-        .add_rules(path_beneath_rules(writable, AccessFs::from_all(abi) & !special))?)
+        .add_rules(path_beneath_rules(&policy.listable, AccessFs::ReadDir))?
+        .add_rules(path_beneath_rules(writable, AccessFs::from_all(abi) & !devices_and_sockets))?)
 }
 
+/// Applies the rules to the calling process.
 pub(super) fn enforce(ruleset: &RulesetCreated) -> Result<(), Box<dyn Error>> {
     if ruleset.try_clone()?.restrict_self()?.ruleset == RulesetStatus::NotEnforced {
         Err("the kernel did not enforce it".into())

@@ -14,7 +14,7 @@ use seccompiler::{SeccompCmpArgLen::Dword, SeccompCmpOp, SeccompCondition};
 
 use super::bisection::branch;
 use super::landlock_rules::SCOPED;
-use crate::execution::process::sandbox::Confinement;
+use crate::execution::process::policy::SandboxPolicy;
 
 #[rustfmt::skip]
 const ALLOWED: &[c_long] = &[
@@ -37,7 +37,7 @@ const ALLOWED: &[c_long] = &[
     SYS_timerfd_settime,
     // Talking over a socket pair.
     SYS_sendto, SYS_recvfrom, SYS_recvmsg, SYS_shutdown, SYS_getsockname, SYS_getsockopt,
-    // Asking.
+    // Reading facts about the process and the system.
     SYS_getpid, SYS_getppid, SYS_gettid, SYS_getpgid, SYS_getsid, SYS_getuid, SYS_geteuid, SYS_getgid,
     SYS_getegid, SYS_getresuid, SYS_getresgid, SYS_getgroups, SYS_capget, SYS_getpriority,
     SYS_getrusage, SYS_times, SYS_uname, SYS_sysinfo, SYS_getrandom, SYS_getcpu, SYS_clock_gettime,
@@ -59,8 +59,8 @@ const LEGACY: &[c_long] = {
     { &[] }
 };
 
-/// Calls that compilers insist on. For a build they do nothing, and report success.
-const FEIGNED: &[c_long] = &[
+/// Calls that compilers cannot do without. For a build they do nothing, and report success.
+const FAKED: &[c_long] = &[
     SYS_fchmod,
     SYS_fchmodat,
     SYS_utimensat,
@@ -71,6 +71,7 @@ const FEIGNED: &[c_long] = &[
 const SIGNALS: &[c_long] = &[SYS_kill, SYS_tgkill, SYS_tkill];
 const REFUSE: SeccompAction = SeccompAction::Errno(ENOSYS as u32);
 
+/// For each call, the patterns of arguments that match. An empty list matches all arguments.
 type Rules = BTreeMap<c_long, Vec<SeccompRule>>;
 
 /// The filters of one sandbox. A call must pass them all.
@@ -81,30 +82,33 @@ pub(super) struct Filters {
 }
 
 impl Filters {
-    pub fn new(confinement: &Confinement) -> Result<Self, BackendError> {
-        let (mut always, mut sometimes) = ([ALLOWED, LEGACY, SIGNALS].concat(), conditional()?);
-        if confinement.loopback {
+    pub fn new(policy: &SandboxPolicy) -> Result<Self, BackendError> {
+        let mut always = [ALLOWED, LEGACY, SIGNALS].concat();
+        let mut sometimes = conditional()?;
+        if policy.loopback {
             sometimes.insert(SYS_socket, one_of(0, &[AF_INET])?);
             always.extend([SYS_connect, SYS_setsockopt, SYS_getpeername, SYS_sendmsg]);
         }
         let mut compiled = Vec::new();
-        if !confinement.writable.is_empty() {
-            let feigned = FEIGNED.iter().map(|&call| (call, Vec::new())).collect();
-            compiled.push(compile(feigned, SeccompAction::Allow, SeccompAction::Errno(0))?);
-            always.extend(FEIGNED);
+        if !policy.writable.is_empty() {
+            let faked = FAKED.iter().map(|&call| (call, Vec::new())).collect();
+            compiled.push(compile(faked, SeccompAction::Allow, SeccompAction::Errno(0))?);
+            always.extend(FAKED);
         }
-        let allow = compile(Rules::new(), SeccompAction::Allow, REFUSE)?;
-        compiled.push(branch(always, allow, compile(sometimes, REFUSE, SeccompAction::Allow)?));
-        let layers = confinement.layers;
-        Ok(Self { compiled, guards_signals: !layers.namespaces && layers.landlock < SCOPED })
+        compiled.push(branch(always, allow_all()?, allow_only(sometimes)?));
+        let guards_signals = !policy.layers.namespaces && policy.layers.landlock < SCOPED;
+        Ok(Self { compiled, guards_signals })
     }
 
+    /// Applies the filters to the calling process.
     pub fn enforce(&self) -> Result<(), seccompiler::Error> {
-        let signals = self.guards_signals.then(own_signals_only).transpose()?;
-        signals
-            .iter()
-            .chain(&self.compiled)
-            .try_for_each(|filter| seccompiler::apply_filter(filter))
+        if self.guards_signals {
+            seccompiler::apply_filter(&own_signals_only()?)?;
+        }
+        for filter in &self.compiled {
+            seccompiler::apply_filter(filter)?;
+        }
+        Ok(())
     }
 }
 
@@ -112,8 +116,7 @@ impl Filters {
 fn own_signals_only() -> Result<BpfProgram, BackendError> {
     let own = rustix::process::getpid().as_raw_pid();
     let rules = [(SYS_kill, one_of(0, &[0, own, -own])?), (SYS_tgkill, one_of(0, &[own])?)];
-    let allow = compile(Rules::new(), SeccompAction::Allow, REFUSE)?;
-    Ok(branch(SIGNALS.to_vec(), compile(rules.into(), REFUSE, SeccompAction::Allow)?, allow))
+    Ok(branch(SIGNALS.to_vec(), allow_only(rules.into())?, allow_all()?))
 }
 
 /// The calls that are safe with some arguments.
@@ -158,6 +161,14 @@ fn any_of(argument: u8, patterns: &[(c_int, c_int)]) -> Result<Vec<SeccompRule>,
         SeccompRule::new(vec![condition])
     };
     patterns.iter().map(rule).collect()
+}
+
+fn allow_all() -> Result<BpfProgram, BackendError> {
+    compile(Rules::new(), SeccompAction::Allow, REFUSE)
+}
+
+fn allow_only(rules: Rules) -> Result<BpfProgram, BackendError> {
+    compile(rules, REFUSE, SeccompAction::Allow)
 }
 
 /// A whole filter, which also kills a program that calls as another architecture does.

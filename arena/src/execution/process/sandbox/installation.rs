@@ -4,6 +4,7 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::{env, fs};
 
+/// What every program may read.
 const SYSTEM: &[&str] = &[
     "/usr",
     "/bin",
@@ -45,7 +46,7 @@ const ETC: &[&str] = &[
 const RUNTIMES: &[&str] = &["python3", "python", "node", "java"];
 const COMPILERS: &[&str] = &["javac", "cc", "c++", "rustc"];
 
-/// What matters beside a `bin` or `shims` folder. The folder above may be somebody's home, so it
+/// What a program may read beside a `bin` or `shims` folder. The folder above may be somebody's home, so it
 /// is never opened as a whole.
 const PARTS: &[&str] = &[
     "bin",
@@ -67,50 +68,64 @@ const PARTS: &[&str] = &[
 ];
 
 /// The organiser's variables that say which installation of a language to use.
-pub(super) fn variables() -> impl Iterator<Item = (&'static str, OsString)> {
-    let inherited = ["PATH", "PYENV_VERSION", "JAVA_HOME", "RUSTUP_TOOLCHAIN"];
-    let inherited = inherited.into_iter().filter_map(|name| Some((name, env::var_os(name)?)));
-    inherited.chain(rustup_home().map(|home| ("RUSTUP_HOME", home.into())))
+const INHERITED_VARIABLES: &[&str] = &["PATH", "PYENV_VERSION", "JAVA_HOME", "RUSTUP_TOOLCHAIN"];
+
+/// The whole environment of a sandboxed program, before its own settings.
+pub fn environment(scratch: &Path) -> Vec<(&'static str, OsString)> {
+    let mut variables =
+        vec![("HOME", scratch.into()), ("TMPDIR", scratch.into()), ("LANG", "C.UTF-8".into())];
+    for &name in INHERITED_VARIABLES {
+        if let Some(value) = env::var_os(name) {
+            variables.push((name, value));
+        }
+    }
+    if let Some(home) = rustup_home() {
+        variables.push(("RUSTUP_HOME", home.into()));
+    }
+    variables
 }
 
 fn rustup_home() -> Option<PathBuf> {
-    let home = env::var_os("RUSTUP_HOME")
-        .map(PathBuf::from)
-        .or_else(|| Some(env::home_dir()?.join(".rustup")));
-    home.filter(|home| home.is_dir())
+    let home = match env::var_os("RUSTUP_HOME") {
+        Some(home) => PathBuf::from(home),
+        None => env::home_dir()?.join(".rustup"),
+    };
+    home.is_dir().then_some(home)
 }
 
-/// The system, and the runtimes on the `PATH`.
+/// What every program may read: the system, and the runtimes on the `PATH`.
 pub(super) fn for_playing() -> Vec<PathBuf> {
-    let in_etc = fs::read_dir("/etc").into_iter().flatten().flatten();
-    let in_etc = in_etc.filter(|entry| {
-        ETC.iter().any(|start| entry.file_name().to_string_lossy().starts_with(start))
-    });
-    SYSTEM
-        .iter()
-        .map(PathBuf::from)
-        .chain(in_etc.map(|entry| entry.path()))
-        .chain(on_path(RUNTIMES))
-        .collect()
+    let mut paths: Vec<PathBuf> = SYSTEM.iter().map(PathBuf::from).collect();
+    for entry in fs::read_dir("/etc").into_iter().flatten().flatten() {
+        let name = entry.file_name();
+        if ETC.iter().any(|start| name.to_string_lossy().starts_with(start)) {
+            paths.push(entry.path());
+        }
+    }
+    paths.extend(on_path(RUNTIMES));
+    paths
 }
 
-/// What a build needs besides.
+/// What a build may read as well.
 pub(super) fn for_building() -> Vec<PathBuf> {
     on_path(COMPILERS).chain(rustup_home()).collect()
 }
 
+/// The readable parts of these programs' installations.
 fn on_path(programs: &[&str]) -> impl Iterator<Item = PathBuf> {
     let programs = programs.iter().filter_map(|name| which::which(name).ok());
     programs.flat_map(|program| prefixes(&program)).flat_map(parts)
 }
 
-/// The installation that a program belongs to, and the one that it links to. A virtual
-/// environment brings its base Python along.
+/// The installation that a program belongs to, and the one that it links to. For a virtual
+/// environment, also its base Python.
 pub(super) fn prefixes(program: &Path) -> Vec<PathBuf> {
     let places = [Some(program.to_owned()), fs::canonicalize(program).ok()];
     let mut prefixes: Vec<PathBuf> =
         places.iter().flatten().filter_map(|place| prefix_of(place)).collect();
-    prefixes.extend(prefixes.first().and_then(|prefix| base_of_venv(prefix)));
+    if let Some(base) = prefixes.first().and_then(|prefix| base_of_venv(prefix)) {
+        prefixes.push(base);
+    }
     prefixes
 }
 
@@ -119,12 +134,14 @@ pub(super) fn parts(prefix: PathBuf) -> impl Iterator<Item = PathBuf> {
     PARTS.iter().map(move |part| prefix.join(part))
 }
 
+/// The folder above the `bin` or `shims` that holds a program.
 fn prefix_of(program: &Path) -> Option<PathBuf> {
     let folder = fs::canonicalize(program.parent()?).ok()?;
     let is_installed = program.is_file() && (folder.ends_with("bin") || folder.ends_with("shims"));
-    folder.parent().filter(|_| is_installed).map(Path::to_owned)
+    if is_installed { folder.parent().map(Path::to_owned) } else { None }
 }
 
+/// The installation that a Python virtual environment was made from.
 fn base_of_venv(prefix: &Path) -> Option<PathBuf> {
     let settings = crate::storage::input::TextFile::read(&prefix.join("pyvenv.cfg")).ok()?.text;
     let home = settings.lines().find_map(|line| line.strip_prefix("home = "))?;

@@ -1,28 +1,36 @@
 //! Works out which files one program may read.
 //!
-//! Landlock can only open a folder with all that is beneath it. So a folder that holds something
-//! hidden is opened entry by entry, leaving that thing out.
+//! Landlock can only allow a folder with all that is beneath it. So a folder that holds something
+//! hidden is allowed entry by entry, leaving that thing out.
 
 use std::collections::BTreeSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use super::{Confinement, installation};
+use super::installation;
 use crate::domain::tournament::{Command, Layers, Protocol};
+use crate::execution::process::policy::SandboxPolicy;
+use crate::storage::bots::find_program;
 
-/// The sandbox of a whole tournament.
+/// Paths that exist, with their links resolved. A folder comes before all that is in it.
+type RealPaths = BTreeSet<PathBuf>;
+
+/// The sandbox of a whole tournament, which gives each program its policy.
 pub struct Sandbox {
     layers: Layers,
-    common: BTreeSet<PathBuf>,
-    hidden: BTreeSet<PathBuf>,
+    /// What every program may read, except for hidden paths inside it.
+    common: RealPaths,
+    /// What only its owner may read.
+    hidden: RealPaths,
     /// The arena and its tables, which nobody can own.
-    forbidden: BTreeSet<PathBuf>,
+    forbidden: RealPaths,
 }
 
 impl Sandbox {
     /// A sandbox that hides these paths from all who do not own them, and the arena from everyone.
     pub fn new(layers: Layers, hidden: impl IntoIterator<Item = PathBuf>) -> Self {
         let arenas = which::which_all("arena").into_iter().flatten().chain(std::env::current_exe());
+        // The default cache may hold tables even if this run was given another.
         let forbidden = real_paths(arenas.chain([crate::storage::files::default_cache()]));
         Self {
             layers,
@@ -33,77 +41,92 @@ impl Sandbox {
     }
 
     /// The program can read the system, its language and its own files.
-    pub fn for_playing(&self, command: &Command) -> Confinement {
-        self.confine(command, Vec::new())
+    pub fn for_playing(&self, command: &Command) -> SandboxPolicy {
+        self.policy(command, Vec::new())
     }
 
     /// The program can also read the compilers, and write to its own folder.
-    pub fn for_building(&self, command: &Command) -> Confinement {
-        Confinement {
-            writable: vec![command.folder.clone()],
-            ..self.confine(command, installation::for_building())
-        }
+    pub fn for_building(&self, command: &Command) -> SandboxPolicy {
+        let mut policy = self.policy(command, installation::for_building());
+        policy.writable.push(command.folder.clone());
+        policy
     }
 
-    fn confine(&self, command: &Command, extra: Vec<PathBuf>) -> Confinement {
-        let own = real_paths(command.owns.iter().cloned());
-        // Another bot may name the same file in this one's folder.
-        let named = real_paths(command.words.iter().map(|word| command.folder.join(word)));
-        let is_shared = |path: &PathBuf| path.is_file() && named.contains(path);
-        let hidden = self.hidden.difference(&own).filter(|path| !is_shared(path));
-        let hidden: Vec<&Path> = hidden.chain(&self.forbidden).map(PathBuf::as_path).collect();
-        // An installation among a bot's files is that bot's work, and its links may point anywhere.
-        let is_own = |prefix: &Path| own.iter().any(|own| prefix.starts_with(own));
-        let is_foreign = |folder: &&&Path| !own.iter().any(|own| own.starts_with(folder));
-        let is_theirs = |prefix: &Path| {
-            hidden.iter().filter(is_foreign).any(|folder| prefix.starts_with(folder))
-        };
-        let prefixes = crate::storage::bots::find_program(command)
-            .map(|program| installation::prefixes(&program))
-            .unwrap_or_default();
-        let prefixes = prefixes.into_iter().filter(|prefix| !is_own(prefix) && !is_theirs(prefix));
-        let language = real_paths(prefixes.flat_map(installation::parts));
-        let mut roots: BTreeSet<PathBuf> =
-            self.common.iter().cloned().chain(language).chain(real_paths(extra)).collect();
-        roots.extend(own.iter().cloned());
+    fn policy(&self, command: &Command, also_readable: Vec<PathBuf>) -> SandboxPolicy {
+        let owned = real_paths(command.owns.iter().cloned());
+        let hidden = self.hidden_from(command, &owned);
 
-        let mut confinement = Confinement {
+        let mut roots = self.common.clone();
+        roots.extend(language_of(command, &owned, &hidden));
+        roots.extend(real_paths(also_readable));
+        roots.extend(owned);
+
+        let mut policy = SandboxPolicy {
             layers: self.layers,
-            readable: vec![],
-            listable: vec![],
-            writable: vec![],
+            readable: Vec::new(),
+            listable: Vec::new(),
+            writable: Vec::new(),
             loopback: command.protocol == Protocol::Kgp && self.layers.namespaces,
         };
         for root in &roots {
-            if !confinement.readable.iter().any(|open| root.starts_with(open)) {
-                confinement.open(root, &hidden);
+            if !policy.readable.iter().any(|readable| root.starts_with(readable)) {
+                allow_except(&mut policy, root, &hidden);
             }
         }
-        confinement
+        policy
+    }
+
+    /// The paths that this command must not read.
+    fn hidden_from(&self, command: &Command, owned: &RealPaths) -> Vec<&Path> {
+        // Two bots may name the same file, which both must then be able to read.
+        let named = real_paths(command.words.iter().map(|word| command.folder.join(word)));
+        let is_shared = |path: &Path| path.is_file() && named.contains(path);
+        let hidden = self.hidden.iter().filter(|path| !owned.contains(*path) && !is_shared(path));
+        hidden.chain(&self.forbidden).map(PathBuf::as_path).collect()
     }
 }
 
-impl Confinement {
-    fn open(&mut self, path: &Path, hidden: &[&Path]) {
-        let within: Vec<&Path> =
-            hidden.iter().copied().filter(|hidden| hidden.starts_with(path)).collect();
-        if path.to_str().is_none() || within.contains(&path) {
-            return;
+/// The readable parts of the installation that the command's program belongs to.
+///
+/// An installation among any bot's files does not count: that bot's author made it, and its links
+/// may point anywhere.
+fn language_of(command: &Command, owned: &RealPaths, hidden: &[&Path]) -> RealPaths {
+    let Some(program) = find_program(command) else { return RealPaths::new() };
+    let holds_this_bot = |folder: &Path| owned.iter().any(|path| path.starts_with(folder));
+    let mut parts = Vec::new();
+    for prefix in installation::prefixes(&program) {
+        let is_own = owned.iter().any(|folder| prefix.starts_with(folder));
+        let is_another_bots =
+            hidden.iter().any(|folder| prefix.starts_with(folder) && !holds_this_bot(folder));
+        if !is_own && !is_another_bots {
+            parts.extend(installation::parts(prefix));
         }
-        if within.is_empty() {
-            return self.readable.push(path.to_owned());
-        }
-        self.listable.push(path.to_owned());
-        // A rule for a link would open whatever the link points to.
-        let entries = fs::read_dir(path).into_iter().flatten().flatten();
-        for entry in entries.filter(|entry| entry.file_type().is_ok_and(|kind| !kind.is_symlink()))
-        {
-            self.open(&entry.path(), &within);
+    }
+    real_paths(parts)
+}
+
+/// Makes all that is beneath `path` readable, except what is hidden.
+fn allow_except(policy: &mut SandboxPolicy, path: &Path, hidden: &[&Path]) {
+    let hidden_inside: Vec<&Path> =
+        hidden.iter().copied().filter(|hidden| hidden.starts_with(path)).collect();
+    // A policy is sent as JSON, which cannot hold a path that is not Unicode.
+    if path.to_str().is_none() || hidden_inside.contains(&path) {
+        return;
+    }
+    if hidden_inside.is_empty() {
+        policy.readable.push(path.to_owned());
+        return;
+    }
+    policy.listable.push(path.to_owned());
+    let Ok(entries) = fs::read_dir(path) else { return };
+    for entry in entries.flatten() {
+        // A rule for a link would allow whatever the link points to.
+        if entry.file_type().is_ok_and(|kind| !kind.is_symlink()) {
+            allow_except(policy, &entry.path(), &hidden_inside);
         }
     }
 }
 
-/// Those of the paths that exist, with their links resolved.
-fn real_paths(paths: impl IntoIterator<Item = PathBuf>) -> BTreeSet<PathBuf> {
+fn real_paths(paths: impl IntoIterator<Item = PathBuf>) -> RealPaths {
     paths.into_iter().filter_map(|path| fs::canonicalize(path).ok()).collect()
 }

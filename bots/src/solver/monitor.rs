@@ -4,7 +4,7 @@ use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
-use super::Bounds;
+use super::bounds::Bounds;
 
 /// The job was stopped, or its budget is spent.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -13,7 +13,7 @@ pub struct Stopped;
 /// What a job is doing.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Stage {
-    /// Nothing worth telling.
+    /// Nothing to report yet.
     #[default]
     Starting,
     /// Another process is building the table.
@@ -24,22 +24,22 @@ pub enum Stage {
     Searching(Bounds),
 }
 
-/// Shared between a job and whoever waits for it.
+/// How far a job has got, and whether it must stop. The job and whoever waits for it share this.
 #[derive(Debug, Default)]
-pub struct Watch {
+pub struct Monitor {
     deadline: Option<Instant>,
     stopped: Arc<AtomicBool>,
     nodes: AtomicU64,
     stage: Mutex<Stage>,
 }
 
-impl Watch {
+impl Monitor {
     /// A job that stops by itself after `budget`, if there is one.
     pub fn new(budget: Option<Duration>) -> Self {
         Self { deadline: budget.map(|budget| Instant::now() + budget), ..Self::default() }
     }
 
-    /// A part of this job, with a budget of its own.
+    /// A part of this job, with a budget of its own. Stopping either stops both.
     pub fn part(&self, budget: Duration) -> Self {
         Self { stopped: self.stopped.clone(), ..Self::new(Some(budget)) }
     }
@@ -64,13 +64,16 @@ impl Watch {
         *self.stage.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    pub(super) fn enter(&self, stage: Stage) {
+    pub(super) fn set_stage(&self, stage: Stage) {
         *self.stage.lock().unwrap_or_else(PoisonError::into_inner) = stage;
     }
 
-    /// Counts some work, and says whether to go on.
-    pub(super) fn allows(&self, nodes: u64) -> bool {
+    pub(super) fn add_nodes(&self, nodes: u64) {
         self.nodes.fetch_add(nodes, Relaxed);
+    }
+
+    /// Whether the job has neither been stopped nor spent its budget.
+    pub(super) fn may_continue(&self) -> bool {
         !self.is_stopped() && self.deadline.is_none_or(|end| Instant::now() < end)
     }
 }

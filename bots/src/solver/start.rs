@@ -1,0 +1,72 @@
+//! Sets up a solver for a board.
+
+use std::io;
+
+use super::build::Builder;
+use super::engine::Engine;
+use super::loading::{self, Loaded, StoringThread};
+use super::monitor::Monitor;
+use super::numbering::Numbering;
+use super::plan::Plan;
+use super::rows::{Row, Sower};
+use super::search::Tables;
+use super::task::Task;
+use super::transpositions::Transpositions;
+use crate::game::Rules;
+
+/// The tables for one rule set and one number of pits. Any number of threads may share it.
+pub struct Solver {
+    rules: Rules,
+    engine: Box<dyn Engine>,
+    storing: Option<StoringThread>,
+}
+
+impl Solver {
+    /// Loads or builds the endgame table. It fails only for lack of memory.
+    pub fn new(rules: Rules, pits: usize, plan: &Plan, monitor: &Monitor) -> io::Result<Self> {
+        let new = match pits {
+            1 => Self::for_rows::<u64, 1>,
+            2 => Self::for_rows::<u64, 2>,
+            3 => Self::for_rows::<u64, 3>,
+            4 => Self::for_rows::<u64, 4>,
+            5 => Self::for_rows::<u64, 5>,
+            6 => Self::for_rows::<u64, 6>,
+            7 => Self::for_rows::<u64, 7>,
+            8 => Self::for_rows::<u128, 8>,
+            9 => Self::for_rows::<u128, 9>,
+            10 => Self::for_rows::<u128, 10>,
+            11 => Self::for_rows::<u128, 11>,
+            _ => Self::for_rows::<u128, 12>,
+        };
+        new(rules, plan, monitor)
+    }
+
+    fn for_rows<R: Row, const PITS: usize>(
+        rules: Rules,
+        plan: &Plan,
+        monitor: &Monitor,
+    ) -> io::Result<Self> {
+        let sower = Sower::<R, PITS>::new(rules);
+        let numbering = Numbering::new();
+        let mut builder = Builder::new(&sower, &numbering);
+        let mut add_layer = |table: &mut [u8]| builder.add_layer(table, plan.threads);
+        let Loaded { endgames, storing } =
+            loading::load_or_build(rules, PITS, plan, monitor, &mut add_layer)?;
+        let transpositions = Transpositions::new(plan.transposition_bytes)?;
+        let engine = Box::new(Tables { sower, numbering, endgames, transpositions });
+        Ok(Self { rules, engine, storing })
+    }
+
+    /// Answers questions about positions with this solver's number of pits.
+    pub fn task<'a>(&'a self, threads: usize, monitor: &'a Monitor) -> Task<'a> {
+        Task { engine: &*self.engine, rules: self.rules, threads, monitor }
+    }
+
+    /// Waits until a table that was just built is in the cache. The solver works without that.
+    pub fn finish_storing(&mut self) -> io::Result<()> {
+        match self.storing.take() {
+            Some(thread) => thread.join().expect("storing does not panic"),
+            None => Ok(()),
+        }
+    }
+}
