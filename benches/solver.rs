@@ -1,5 +1,8 @@
-//! The solver from nothing, beside Irving's program and CMancala, and the pace of `analyze`:
-//! `cargo bench --bench solver -- FOLDER/OF/kalah-s PATH/TO/Mancala`.
+//! The time that the solver takes from an empty cache, and the speed of `analyze`.
+//!
+//! `cargo bench --bench solver -- [FOLDER/OF/kalah-s PATH/TO/Mancala] [--against OTHER/arena]`
+//!
+//! The two paths compare it with Irving's program and CMancala, and `--against` with another build.
 
 mod support;
 
@@ -12,23 +15,55 @@ use support::*;
 /// Each peer is tried with endgame tables of these many seeds, and its best time counts.
 const PEER_TABLES: [u32; 2] = [16, 18];
 
+const REPEATS: usize = 5;
+/// A difference of a few percent takes more repeats to see.
+const COMPARISON_REPEATS: usize = 11;
+/// Four robots make six pairings, and a pair is two games.
+const ANALYZED_GAMES: f64 = 6.0 * 17.0 * 2.0;
+
 fn main() {
-    let paths: Vec<_> = arguments().iter().map(|path| fs::canonicalize(path).unwrap()).collect();
-    let [irving, cmancala] = &paths[..] else {
-        panic!("give the folder of Irving's programs, and the path of CMancala")
-    };
-    compare("bantumi", "Irving's", |folder, seeds| {
+    let mut arguments = arguments();
+    let other = take_other_arena(&mut arguments);
+    let paths: Vec<_> = arguments.iter().map(|path| fs::canonicalize(path).unwrap()).collect();
+    match &paths[..] {
+        [irving, cmancala] => compare_with_peers(irving, cmancala),
+        [] if other.is_some() => {}
+        _ => panic!("give the folder of Irving's programs and the path of CMancala, or --against"),
+    }
+    if let Some(other) = other {
+        compare_with_build(&other);
+    }
+    analysis();
+}
+
+/// The wall time to solve 6x4 from an empty cache.
+fn solve(program: &Path, rules: &str, jobs: u32) -> f64 {
+    let folder = tempfile::tempdir().unwrap();
+    let arguments = format!("solve --rules {rules} --jobs {jobs} --cache .");
+    measure(command(program, folder.path(), &arguments)).wall
+}
+
+fn compare_with_build(other: &Path) {
+    for rules in ["bantumi", "kalah"] {
+        for jobs in [2, 1] {
+            let what = format!("seconds to solve {rules} with --jobs {jobs}");
+            compare(&what, other, COMPARISON_REPEATS, &|program| solve(program, rules, jobs));
+        }
+    }
+}
+
+fn compare_with_peers(irving: &Path, cmancala: &Path) {
+    compare_with_peer("bantumi", "Irving's", |folder, seeds| {
         let build = peer(folder, &irving.join("generator"), "", &format!("4\nc {seeds}\nq\n"), "");
-        build
-            + peer(folder, &irving.join("kalah-s"), &format!("-j -t 24 -e {seeds} s 4"), "", "r 10")
+        let arguments = format!("-j -t 24 -e {seeds} s 4");
+        build + peer(folder, &irving.join("kalah-s"), &arguments, "", "r 10")
     });
-    compare("kalah", "CMancala", |folder, seeds| {
+    compare_with_peer("kalah", "CMancala", |folder, seeds| {
         let commands = format!(
             "egdb {seeds}\nstones 4\ncache 26\nplayer 1 ai\ndepth 0\ntime 0\nautoplay false\nprogress false\nstart\nstep\nlast\nquit\n"
         );
         peer(folder, cmancala, "", &commands, "Evaluation: 8")
     });
-    analysis();
 }
 
 /// The wall time of a program, whose output must hold `expected`.
@@ -43,19 +78,13 @@ fn peer(folder: &Path, program: &Path, arguments: &str, input: &str, expected: &
     wall
 }
 
-fn compare(rules: &str, name: &str, theirs: impl Fn(&Path, u32) -> f64) {
+/// `theirs` gives the peer's time in a folder, with a table of so many seeds.
+fn compare_with_peer(rules: &str, name: &str, theirs: impl Fn(&Path, u32) -> f64) {
     let times = PEER_TABLES.map(|seeds| theirs(tempfile::tempdir().unwrap().path(), seeds));
     let best = times.into_iter().fold(f64::MAX, f64::min);
     println!("{rules}: {name} takes {times:.1?} s with tables of {PEER_TABLES:?} seeds");
     for jobs in [2, 1] {
-        let ours = |_| {
-            measure(arena(
-                tempfile::tempdir().unwrap().path(),
-                &format!("solve --rules {rules} --jobs {jobs} --cache ."),
-            ))
-            .wall
-        };
-        let ours = median((0..5).map(ours).collect());
+        let ours = median((0..REPEATS).map(|_| solve(Path::new(ARENA), rules, jobs)).collect());
         println!("  arena, --jobs {jobs}: {ours:.2} s, {:.1} times faster", best / ours);
     }
 }
@@ -69,6 +98,8 @@ fn analysis() {
         ));
         measure(arena(folder.path(), &format!("analyze r{rng_seed} --cache cache"))).wall
     };
-    let (_cold, warm) = (analyze(1), analyze(2));
-    println!("analyze, with a warm table: {:.0} new games a minute", 204.0 * 60.0 / warm);
+    // The first run builds the table.
+    analyze(1);
+    let warm = analyze(2);
+    println!("analyze, with a warm table: {:.0} new games a minute", ANALYZED_GAMES * 60.0 / warm);
 }

@@ -4,7 +4,7 @@
 
 use std::io::{BufRead, Write};
 use std::os::unix::process::CommandExt;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::time::Instant;
 
@@ -28,9 +28,50 @@ pub fn arguments() -> Vec<String> {
     std::env::args().skip(1).filter(|argument| argument != "--bench").collect()
 }
 
-/// The arena in a folder, with its output hidden.
+/// Removes `--against PATH` from the arguments, and returns that path.
+pub fn take_other_arena(arguments: &mut Vec<String>) -> Option<PathBuf> {
+    let at = arguments.iter().position(|argument| argument == "--against")?;
+    let path = arguments.get(at + 1).expect("--against needs the path of another arena");
+    let path = std::fs::canonicalize(path).unwrap_or_else(|error| panic!("{path}: {error}"));
+    arguments.drain(at..at + 2);
+    Some(path)
+}
+
+/// Prints the cost of this build beside that of `other`. The two take turns to go first, and the
+/// ratio is the median over these pairs, so a machine whose speed drifts favours neither.
+pub fn compare(what: &str, other: &Path, repeats: usize, cost_of: &dyn Fn(&Path) -> f64) {
+    let mut ours = Vec::new();
+    let mut theirs = Vec::new();
+    for repeat in 0..repeats {
+        if repeat % 2 == 0 {
+            ours.push(cost_of(Path::new(ARENA)));
+            theirs.push(cost_of(other));
+        } else {
+            theirs.push(cost_of(other));
+            ours.push(cost_of(Path::new(ARENA)));
+        }
+    }
+    let mut ratios: Vec<f64> =
+        ours.iter().zip(&theirs).map(|(ours, theirs)| ours / theirs).collect();
+    ratios.sort_by(f64::total_cmp);
+    println!(
+        "{what}: this build {:.2}, the other {:.2}, ratio {:.3} (quartiles {:.3} and {:.3})",
+        median(ours),
+        median(theirs),
+        ratios[repeats / 2],
+        ratios[repeats / 4],
+        ratios[repeats - 1 - repeats / 4]
+    );
+}
+
+/// This build of the arena in a folder, with its output hidden.
 pub fn arena(folder: &Path, arguments: &str) -> Command {
-    let mut command = Command::new(ARENA);
+    command(Path::new(ARENA), folder, arguments)
+}
+
+/// The same for any program.
+pub fn command(program: &Path, folder: &Path, arguments: &str) -> Command {
+    let mut command = Command::new(program);
     command.args(shell_words::split(arguments).unwrap()).current_dir(folder);
     command.stdout(Stdio::null()).stderr(Stdio::null());
     command
@@ -38,10 +79,10 @@ pub fn arena(folder: &Path, arguments: &str) -> Command {
 
 /// Keeps a program and its children on one of the cores that we may use, counted from 0.
 pub fn pinned(mut command: Command, place: usize) -> Command {
-    let (allowed, mut core) = (rustix::thread::sched_getaffinity(None).unwrap(), CpuSet::new());
-    core.set(
-        (0..CpuSet::MAX_CPU).filter(|&cpu| allowed.is_set(cpu)).nth(place).expect("two cores"),
-    );
+    let allowed = rustix::thread::sched_getaffinity(None).unwrap();
+    let mut cpus = (0..CpuSet::MAX_CPU).filter(|&cpu| allowed.is_set(cpu));
+    let mut core = CpuSet::new();
+    core.set(cpus.nth(place).expect("the benchmark needs two cores"));
     // SAFETY: the closure makes one system call.
     unsafe { command.pre_exec(move || Ok(rustix::thread::sched_setaffinity(None, &core)?)) };
     command
@@ -87,8 +128,9 @@ pub fn folder() -> tempfile::TempDir {
 
 /// Plays its first legal pit, with next to no work.
 pub fn be_instant_bot() {
-    let (mut input, mut output, mut line) =
-        (std::io::stdin().lock(), std::io::stdout().lock(), String::new());
+    let mut input = std::io::stdin().lock();
+    let mut output = std::io::stdout().lock();
+    let mut line = String::new();
     while input.read_line(&mut line).unwrap() > 0 {
         let digits_after = |key| {
             line.split_once(key)
