@@ -1,5 +1,6 @@
 //! The binary, used as a person would use it.
 
+mod builds;
 mod course;
 mod derived;
 mod docs;

@@ -56,6 +56,27 @@ fn its_tournament_file_resumes_and_plays_only_new_games() {
 }
 
 #[test]
+fn its_tournament_file_gives_the_same_games_in_a_new_folder() {
+    let dir = dir();
+    dir.ok("run tournament.toml --out new");
+    assert_eq!(dir.read("new/games.csv"), dir.read("kept/results/games.csv"));
+}
+
+#[test]
+fn its_games_stop_counting_once_a_data_file_changes() {
+    let dir = dir();
+    dir.write("shell-bot/bot.toml", dir.read("shell-bot/bot.toml").replace("sources", "# sources"));
+    dir.write("shell-bot/weights", "1");
+    let stored = || dir.records("results").len();
+    assert_contains(&dir.ok("run tournament.toml").err, &["The games of shell are kept"]);
+    assert_lacks(&dir.ok("run tournament.toml").err, &["are kept"]);
+    assert_eq!(stored(), 36);
+    dir.write("shell-bot/weights", "2");
+    dir.ok("run tournament.toml");
+    assert_eq!(stored(), 36 + 18);
+}
+
+#[test]
 fn its_course_and_its_study_open_whole() {
     let dir = dir();
     check_outputs(&dir, "marking", &["marks.csv"]);

@@ -69,30 +69,34 @@ fn a_bot_gets_its_folder_and_environment_and_is_built_once() {
         "mine/source.sh",
         format!("echo \"$GREETING from $(basename \"$PWD\")\" >&2\n{}", shell_bot("")),
     );
+    let builds = dir.path("builds").display().to_string();
     dir.write(
         "mine/bot.toml",
-        "build = \"sh -c 'cp source.sh made; echo built >> builds'\"\nrun = \"sh made\"",
+        format!("build = \"sh -c 'cp source.sh made; echo built >> {builds}'\"\nrun = \"sh made\""),
     );
     dir.write("t.toml", "bot = [\"easy\", { folder = \"mine\", env = { GREETING = \"hello\" } }]");
     (0..2).for_each(|_| drop(dir.ok(&format!("run t.toml --pairs 1 {GENEROUS_LIMITS} --out r"))));
     assert_contains(&dir.all_text_in("r/logs"), &["hello from mine"]);
-    assert_eq!((dir.read("mine/builds").as_str(), dir.records("r").len()), ("built\n", 2));
+    assert_eq!((dir.read("builds").as_str(), dir.records("r").len()), ("built\n", 2));
 }
 
 #[test]
-fn sizes_past_their_limits_are_refused() {
+fn sizes_past_their_limits_are_refused_with_the_limit() {
     let dir = TestDir::new();
-    for flags in [
-        "--pairs 0",
-        "--pairs 9999999 --openings start",
-        "--jobs 9999",
-        "--memory 1kB",
-        "--move-time 2days",
-        "--shard 3/2",
-        "--shard 1/2",
-        "--bot search:21",
+    for (flags, cause) in [
+        ("--pairs 0", "0 is not in 1..=10000000"),
+        (
+            "--pairs 9999999 --openings start",
+            "that is 119,999,988 games, and the limit is 20,000,000",
+        ),
+        ("--jobs 9999", "9999 is not in 1..=1024"),
+        ("--memory 1kB", "from 16MB to 16TB"),
+        ("--move-time 2days", "a time can be at most 24h"),
+        ("--shard 3/2", "K from 1 to N"),
+        ("--shard 1/2", "a shard needs --rng-seed and --out"),
+        ("--bot search:21", "search:1 to search:20"),
     ] {
-        assert!(dir.refused(&format!("run {flags}")).starts_with("error: "), "{flags}");
+        assert_contains(&dir.refused(&format!("run {flags}")), &[cause]);
     }
     assert!(!dir.path("results").exists());
 }

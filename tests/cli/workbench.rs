@@ -23,7 +23,11 @@ fn check_starter(language: &str, flags: &str) {
         &["No forfeits"],
     );
 
-    let run = manifest.parse::<toml::Table>().unwrap()["run"].as_str().unwrap().to_owned();
+    let commands = manifest.parse::<toml::Table>().unwrap();
+    if let Some(build) = commands.get("build") {
+        dir.shell(&format!("cd mine; {}", build.as_str().unwrap()));
+    }
+    let run = commands["run"].as_str().unwrap();
     for (rules, seat) in [(Rules::Kalah, "first"), (Rules::Bantumi, "second")] {
         let vectors =
             std::fs::read_to_string(repository(&format!("tests/data/rule_vectors_{rules}.jsonl")))

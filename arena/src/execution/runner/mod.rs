@@ -17,6 +17,8 @@ mod participant;
 mod pool;
 mod queue;
 mod scheduler;
+#[cfg(all(test, target_os = "linux"))]
+mod tests;
 mod wire;
 mod workers;
 

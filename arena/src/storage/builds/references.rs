@@ -58,7 +58,8 @@ pub(super) fn add_referenced_files(
                 continue;
             }
             for file in listing::files_at(&neighbour, run_files) {
-                if files.len() < MAX_FILES && files.insert(file.clone()) {
+                if referrer.can_use(&file) && files.len() < MAX_FILES && files.insert(file.clone())
+                {
                     unread.push(file);
                 }
             }
@@ -90,6 +91,13 @@ impl Referrer {
         Self { extension: path.extension().map(Into::into), content, is_text }
     }
 
+    /// A compiled program names its source files, for its error messages, but does not read them.
+    fn can_use(&self, path: &Path) -> bool {
+        self.is_text
+            || !source_files::is_code(path)
+            || path.extension() == self.extension.as_deref()
+    }
+
     /// A name with an extension counts wherever it stands. A bare word could be anything, so it
     /// counts only where it is used as a path or a module.
     fn refers_to(&self, path: &Path) -> bool {
@@ -106,9 +114,9 @@ impl Referrer {
                 memmem::find(&self.content, name).is_some()
                     || is_same_language && self.word_offsets(stem).next().is_some()
             }
-            (false, None) => {
-                name.len() > 3 && memmem::find(&self.content, &[name, b"/"].concat()).is_some()
-            }
+            (false, None) => [b"\0".as_slice(), b"\0./"]
+                .iter()
+                .any(|start| memmem::find(&self.content, &[start, name, b"/"].concat()).is_some()),
         }
     }
 
@@ -146,7 +154,8 @@ mod tests {
 
     fn referred<'a>(file: &str, content: &[u8], names: &[&'a str]) -> Vec<&'a str> {
         let referrer = Referrer::new(Path::new(file), content.to_vec());
-        names.iter().copied().filter(|name| referrer.refers_to(Path::new(name))).collect()
+        let is_used = |path: &Path| referrer.refers_to(path) && referrer.can_use(path);
+        names.iter().copied().filter(|name| is_used(Path::new(name))).collect()
     }
 
     #[test]
@@ -160,8 +169,8 @@ mod tests {
 
     #[test]
     fn a_compiled_program_refers_to_the_file_names_in_its_strings() {
-        let program = b"\0cannot openweights.binnets/r/ old \0";
-        let names = ["weights.bin", "nets", "r", "old"];
+        let program = b"\0cannot openweights.bininflate/\0nets/%d old \0main.c\0";
+        let names = ["weights.bin", "nets", "late", "old", "main.c"];
         assert_eq!(referred("bot", program, &names), ["weights.bin", "nets"]);
         assert_eq!(
             referred("Main.class", b"\0\x06Search\x01", &["Search.class"]),

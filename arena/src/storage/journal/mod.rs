@@ -7,6 +7,8 @@
 mod format;
 mod load;
 mod reader;
+#[cfg(test)]
+mod tests;
 mod writer;
 
 pub use format::{FILE_NAME, new_header};
