@@ -2,12 +2,24 @@
 
 use crate::support::*;
 
+const SMALL_TOURNAMENT: &str = "
+[[bot]]
+name = '</script><img src=x onerror=alert(1)>'
+command = './misfit hostile'
+[[bot]]
+command = 'easy'
+[[bot]]
+command = 'search:3'
+[[bot]]
+name = 'quitter'
+command = './misfit exits'
+";
+
 #[test]
 #[ignore = "needs Chromium, Node and playwright-core"]
 fn the_pages_work_in_chromium() {
     let dir = TestDir::new();
-    let bots = "[[bot]]\nname = '</script><img src=x onerror=alert(1)>'\ncommand = './misfit hostile'\n[[bot]]\ncommand = 'easy'\n[[bot]]\ncommand = 'search:3'\n[[bot]]\nname = 'quitter'\ncommand = './misfit exits'";
-    dir.write("t.toml", bots);
+    dir.write("t.toml", SMALL_TOURNAMENT);
     dir.ok(&format!(
         "run t.toml --board 4x5 --pie --pairs 4 --rng-seed 1 {GENEROUS_LIMITS} --out small"
     ));

@@ -1,7 +1,7 @@
 //! `solve`, `perfect`, `analyze` and `openings`.
 
 use rustix::process::Signal;
-use serde_json::{Value, json};
+use serde_json::Value;
 
 use crate::support::*;
 
@@ -15,7 +15,8 @@ fn solve_prints_the_contracts_json_and_a_page_for_people() {
     );
     let offered = dir.ok("solve --board 4x2 --pie --moves '2 4' --json --each-move").json();
     let plain = dir.ok("solve --board 4x2 --moves '2 4' --json").json()["value"].as_i64().unwrap();
-    assert_eq!((&offered["value"], &offered["swap_value"]), (&json!(plain.abs()), &json!(-plain)));
+    assert_eq!(offered["value"], plain.abs());
+    assert_eq!(offered["swap_value"], -plain);
     assert_contains(&dir.refused("solve --moves '4 4'"), &["move 2", "pit 4 is empty"]);
 }
 
@@ -31,12 +32,11 @@ fn a_file_of_positions_is_solved_line_by_line() {
     let output = dir.ok("solve --positions p.jsonl --json --each-move");
     assert_eq!(output.out.lines().count(), 60);
     for (found, line) in output.out.lines().zip(&lines) {
-        let [found, expected] =
-            [found, line].map(|line| serde_json::from_str::<Value>(line).unwrap());
-        assert!(
-            ["value", "best", "move_values"].iter().all(|&key| found[key] == expected[key]),
-            "{line}"
-        );
+        let found: Value = serde_json::from_str(found).unwrap();
+        let expected: Value = serde_json::from_str(line).unwrap();
+        for key in ["value", "best", "move_values"] {
+            assert_eq!(found[key], expected[key], "{line}");
+        }
     }
     dir.write("p.jsonl", format!("{}\n{{\"mine\":[1]}}", lines[0]));
     assert_contains(&dir.refused("solve --positions p.jsonl"), &["p.jsonl, line 2", "theirs"]);
@@ -67,26 +67,37 @@ fn a_board_beyond_reach_gets_bounds_and_a_long_solve_can_be_interrupted() {
     );
 }
 
+fn number(row: &Row, name: &str) -> i32 {
+    row[name].parse().unwrap()
+}
+
+/// The first seat's final margin in a row of `games.csv`.
+fn margin(game: &Row) -> i32 {
+    number(game, "first_store") - number(game, "second_store")
+}
+
+/// The exact value after an opening, for the seat to move.
+fn value_after(dir: &TestDir, board: &str, opening: &str) -> i32 {
+    let solved = dir.ok(&format!("solve --board {board} --moves '{opening}' --json")).json();
+    solved["value"].as_i64().unwrap() as i32
+}
+
+/// Checks that `perfect` gets at least `value` from the first seat, and never loses a seed.
 fn check_perfect(flags: &str, value: i32) {
     let dir = TestDir::new();
     let bots =
         "--bot perfect --bot easy --bot normal --bot priorities --bot hard --gauntlet perfect";
-    assert_contains(&dir.ok(&format!("run {bots} {flags} --openings start --pairs 2 {GENEROUS_LIMITS} --move-time perfect=1ms --out r")).out, &["perfect (off the clock)", "No forfeits"]);
+    let limits = format!("{GENEROUS_LIMITS} --move-time perfect=1ms");
+    let output = dir.ok(&format!("run {bots} {flags} --openings start --pairs 2 {limits} --out r"));
+    assert_contains(&output.out, &["perfect (off the clock)", "No forfeits"]);
     for game in dir.csv("r/games.csv").iter().filter(|game| game["first"] == "perfect") {
-        assert!(
-            game["first_store"].parse::<i32>().unwrap()
-                - game["second_store"].parse::<i32>().unwrap()
-                >= value
-        );
+        assert!(margin(game) >= value);
     }
     dir.ok("analyze r --budget 1h");
     let bots = &dir.json("r/summary.json")["analysis"]["bots"];
-    assert!(
-        bots[0]["all"]["seeds_lost"] == 0
-            && bots[0]["all"]["not_graded"] == 0
-            && bots[1]["all"]["seeds_lost"].as_u64() > Some(0),
-        "{bots}"
-    );
+    assert_eq!(bots[0]["all"]["seeds_lost"], 0);
+    assert_eq!(bots[0]["all"]["not_graded"], 0);
+    assert!(bots[1]["all"]["seeds_lost"].as_u64() > Some(0), "{bots}");
 }
 
 #[test]
@@ -113,26 +124,22 @@ fn the_seeds_lost_add_up_to_each_result_and_reach_every_output() {
         "run --bot easy --bot normal --board 5x3 --pairs 10 --rng-seed 1 {GENEROUS_LIMITS} --out r"
     ));
     assert_contains(&dir.ok("analyze r").out, &["Wins thrown", "Endgame"]);
-    let (moves, turns) = (dir.csv("r/moves.csv"), dir.csv("r/turning-points.csv"));
-    let number = |row: &Row, name: &str| row[name].parse::<i32>().unwrap();
-    for (game, turn) in dir.csv("r/games.csv").iter().zip(&turns) {
-        let own: Vec<&Row> = moves.iter().filter(|row| row["game"] == game["game"]).collect();
+    let moves = dir.csv("r/moves.csv");
+    let turning_points = dir.csv("r/turning-points.csv");
+    assert_eq!(turning_points.len(), 20);
+    for (game, turning_point) in dir.csv("r/games.csv").iter().zip(&turning_points) {
         let sign = |row: &Row| if row["bot"] == game["first"] { 1 } else { -1 };
-        let opened = dir
-            .ok(&format!("solve --board 5x3 --moves '{}' --json", game["opening"]))
-            .json()["value"]
-            .as_i64()
-            .unwrap() as i32;
-        let margin = number(game, "first_store") - number(game, "second_store");
-        assert_eq!(
-            own.iter().fold(opened, |value, row| value - sign(row) * number(row, "seeds_lost")),
-            margin
-        );
-        assert!(if turn["move"].is_empty() {
-            opened.signum() == margin.signum()
+        let own_moves = moves.iter().filter(|row| row["game"] == game["game"]);
+        let lost_by_first: i32 = own_moves.map(|row| sign(row) * number(row, "seeds_lost")).sum();
+        let opening_value = value_after(&dir, "5x3", &game["opening"]);
+        assert_eq!(opening_value - lost_by_first, margin(game));
+
+        let deciding_value = if turning_point["move"].is_empty() {
+            opening_value
         } else {
-            (sign(turn) * number(turn, "value_after")).signum() == margin.signum()
-        });
+            sign(turning_point) * number(turning_point, "value_after")
+        };
+        assert_eq!(deciding_value.signum(), margin(game).signum());
     }
     assert!(column(&moves, "mistake").contains(&"missed-free-turn"));
     assert_contains(
@@ -172,12 +179,6 @@ fn balanced_openings_come_with_the_arena_and_can_be_made_for_other_boards() {
     let made = dir.ok("openings --board 4x3 --count 5 --turns 3").out;
     assert_eq!(made.lines().count(), 7);
     for opening in made.lines().skip(2) {
-        assert!(
-            dir.ok(&format!("solve --board 4x3 --moves '{opening}' --json")).json()["value"]
-                .as_i64()
-                .unwrap()
-                .abs()
-                <= 2
-        );
+        assert!(value_after(&dir, "4x3", opening).abs() <= 2, "{opening}");
     }
 }

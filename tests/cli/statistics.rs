@@ -5,7 +5,7 @@ use serde_json::Value;
 use crate::support::*;
 
 #[track_caller]
-fn close(found: &Value, expected: f64, tolerance: f64) {
+fn assert_near(found: &Value, expected: f64, tolerance: f64) {
     assert!((found.as_f64().unwrap() - expected).abs() <= tolerance, "{found} is not {expected}");
 }
 
@@ -23,21 +23,19 @@ fn the_reference_ratings_match_with_and_without_the_prior() {
         {
             let summary = dir.ok(&format!("rate '{}' --json {flag}", path.display())).json();
             let widths = &expected["recommended_95_half_width"];
-            let bots = expected["ratings"]
-                .as_object()
-                .unwrap()
-                .iter()
-                .map(|(bot, elo)| (standing(&summary, bot), elo, &widths["ratings"][bot]));
-            for (found, elo, width) in bots.chain([(
-                &summary["first_seat"],
-                &expected["first_seat_advantage"],
-                &widths["first_seat_advantage"],
-            )]) {
-                close(&found["elo"], elo.as_f64().unwrap(), 0.01);
+            // The references give intervals for the penalised fit only.
+            let check = |found: &Value, elo: &Value, width: &Value| {
+                let elo = elo.as_f64().unwrap();
+                assert_near(&found["elo"], elo, 0.01);
                 if flag.is_empty() {
-                    close(&found["high"], elo.as_f64().unwrap() + width.as_f64().unwrap(), 0.01);
+                    assert_near(&found["high"], elo + width.as_f64().unwrap(), 0.01);
                 }
+            };
+            for (bot, elo) in expected["ratings"].as_object().unwrap() {
+                check(standing(&summary, bot), elo, &widths["ratings"][bot]);
             }
+            let seat = "first_seat_advantage";
+            check(&summary["first_seat"], &expected[seat], &widths[seat]);
         }
     }
 }
@@ -51,14 +49,24 @@ fn a_list_reads_the_same_however_it_was_saved() {
             .encode_utf16()
             .flat_map(u16::to_le_bytes)
             .collect();
-    let files: [&[u8]; 3] = [b"Club night;;\n\nFirst;Second;Result\nZo\xeb;b;1,0\n;;\nb;Zo\xeb;0,5\nZo\xeb;b;0\nb;Zo\xeb;0\n", &utf16, "\"first\", second ,result\rZoë,b,1\rb,Zoë,1/2-1/2\rZoë,b,0\rb,Zoë,0".as_bytes()];
+    let windows_1252 = b"Club night;;\n\nFirst;Second;Result\nZo\xeb;b;1,0\n;;\nb;Zo\xeb;0,5\n\
+        Zo\xeb;b;0\nb;Zo\xeb;0\n";
+    let typed = "\"first\", second ,result\rZoë, \"b\" ,1\rb,Zoë,1/2-1/2\rZoë,b,0\rb,Zoë,0";
+    let decomposed = clean.replace("Zoë,0.5", "Zoe\u{308},5E-01");
     dir.write("clean.csv", clean);
-    for file in files {
+    let expected = dir.ok("rate clean.csv --json").out;
+    for file in [windows_1252, &utf16[..], typed.as_bytes(), decomposed.as_bytes()] {
         dir.write("saved.csv", file);
-        assert_eq!(dir.ok("rate saved.csv --json").out, dir.ok("rate clean.csv --json").out);
+        let output = dir.ok("rate saved.csv --json");
+        assert_eq!(output.out, expected);
+        assert_eq!(output.err.contains("read as windows-1252"), file == windows_1252);
     }
-    dir.write("saved.csv", clean.replace("Zoë,0.5", "Zoe\u{308},5E-01"));
-    assert_eq!(dir.ok("rate saved.csv --json").out, dir.ok("rate clean.csv --json").out);
+}
+
+#[test]
+fn a_doubtful_list_is_pointed_out_and_a_wrong_one_is_refused_with_its_line() {
+    let dir = TestDir::new();
+    let clean = "first,second,result\nZoë,b,1\nb,Zoë,0.5\nZoë,b,0\nb,Zoë,0\n";
     dir.write("saved.csv", format!("{clean}B,Zoë,1"));
     assert_contains(&dir.ok("rate saved.csv").err, &["`b` and `B` are rated as different bots"]);
     dir.write("counts.csv", "first,second,result,moves\na,b,1,31\na,b,0,31\n");
@@ -93,13 +101,14 @@ fn one_sided_and_empty_lists_give_bounds_and_never_nonsense() {
         let rows =
             (0..10).flat_map(|opening| results.iter().map(move |row| format!("{row},{opening}\n")));
         dir.write("g.csv", format!("first,second,result,opening\n{}", rows.collect::<String>()));
-        let (text, json) = (dir.ok("rate g.csv").out, dir.ok("rate g.csv --json"));
+        let text = dir.ok("rate g.csv").out;
+        let json = dir.ok("rate g.csv --json");
         assert_lacks(&(text.clone() + &json.out), &["NaN", "inf", "±0"]);
         (text, json.json())
     };
     let (text, sweep) = rate(&["a,b,1", "b,a,0"]);
     assert_contains(&text, &["at least 116 Elo"]);
-    close(&standing(&sweep, "a")["lead"]["elo"], 528.89, 0.01);
+    assert_near(&standing(&sweep, "a")["lead"]["elo"], 528.89, 0.01);
     assert!(standing(&sweep, "a")["high"].is_null() && standing(&sweep, "b")["low"].is_null());
     let (text, seat) = rate(&["a,b,1", "b,a,1"]);
     assert_contains(&text, &["first seat is worth at least"]);
@@ -108,7 +117,11 @@ fn one_sided_and_empty_lists_give_bounds_and_never_nonsense() {
     let (text, apart) = rate(&["a,b,1", "b,a,0.5", "c,d,0.5", "d,c,0"]);
     assert_contains(&text, &["never met"]);
     assert_ne!(standing(&apart, "a")["group"], standing(&apart, "c")["group"]);
-    close(&standing(&dir.ok("rate g.csv --json --anchor b=1500").json(), "b")["elo"], 1500.0, 0.0);
+    assert_near(
+        &standing(&dir.ok("rate g.csv --json --anchor b=1500").json(), "b")["elo"],
+        1500.0,
+        0.0,
+    );
     assert_contains(&rate(&[]).0, &["nothing to rate"]);
 }
 
@@ -158,13 +171,13 @@ fn a_sequential_test_stops_at_the_same_pair_whatever_the_jobs_and_stays_stopped(
             .json()
     };
     let summary = test("--jobs 1 --out a");
-    assert_eq!(
-        (&summary["match"]["sprt"]["accepted"], &summary["match"]["sprt"]["elo1"]),
-        (&"H1".into(), &20.0.into())
-    );
+    assert_eq!(summary["match"]["sprt"]["accepted"], "H1");
+    assert_eq!(summary["match"]["sprt"]["elo1"], 20.0);
     assert_eq!(test("--jobs 4 --out b"), summary);
     let played = dir.records("a").len();
-    assert!(test("--out a") == summary && dir.records("a").len() == played && played < 400);
+    assert!(played < 400);
+    assert_eq!(test("--out a"), summary);
+    assert_eq!(dir.records("a").len(), played);
     assert_contains(
         &dir.ok(&format!("match easy easy --sprt --openings random:1 {GENEROUS_LIMITS}")).out,
         &["inconclusive", "after 10 pairs"],
@@ -207,11 +220,10 @@ fn easy_against_itself_reproduces_ten_million_random_games() {
 
 #[test]
 fn a_study_has_every_section_with_exact_values_and_can_be_rebuilt() {
-    let (dir, study) = (
-        TestDir::new(),
-        format!(
-            "advantage --bot easy --bot search:4 --board 4x3 --boards 3x3,9x9 --pairs 4 {GENEROUS_LIMITS} --out r"
-        ),
+    let dir = TestDir::new();
+    let bots = "--bot easy --bot search:4";
+    let study = format!(
+        "advantage {bots} --board 4x3 --boards 3x3,9x9 --pairs 4 {GENEROUS_LIMITS} --out r"
     );
     let output = dir.ok(&study);
     assert_contains(
@@ -242,9 +254,7 @@ fn a_study_has_every_section_with_exact_values_and_can_be_rebuilt() {
         &files,
         &["skill.svg", "first-turns-margin.svg", "variants.svg", "advantage.json", "report.html"],
     );
-    assert!(
-        dir.ok("report r").out == output.out
-            && dir.ok(&study).out == output.out
-            && dir.all_text_in("r") == files
-    );
+    assert_eq!(dir.ok("report r").out, output.out);
+    assert_eq!(dir.ok(&study).out, output.out);
+    assert!(dir.all_text_in("r") == files, "the files have changed");
 }

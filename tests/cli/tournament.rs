@@ -36,10 +36,9 @@ fn the_robots_form_a_ladder_and_every_file_of_the_contract_is_written() {
             .starts_with("rank,bot,elo,low,high,games,wins,draws,losses,forfeits")
     );
     let summary = dir.json(&file("summary.json"));
-    assert_eq!(
-        (&summary["format"], &summary["games"], &summary["ratings"][0]["bot"]),
-        (&1.into(), &600.into(), &"hard".into())
-    );
+    assert_eq!(summary["format"], 1);
+    assert_eq!(summary["games"], 600);
+    assert_eq!(summary["ratings"][0]["bot"], "hard");
     assert_eq!(dir.ok(&format!("rate {} --json", file("games.csv"))).json(), summary);
 
     let before = dir.all_text_in(&file(""));
@@ -67,28 +66,23 @@ fn the_same_seed_gives_the_same_games_whatever_the_jobs() {
 #[test]
 fn every_pairing_plays_the_same_openings_from_both_seats_by_the_rules() {
     let dir = TestDir::new();
-    dir.ok(&format!("run --bot easy --bot normal --bot search:2 --bot ./misfit --gauntlet misfit --rules bantumi --board 4x5 --pairs 4 {GENEROUS_LIMITS} --out r"));
+    let bots = "--bot easy --bot normal --bot search:2 --bot ./misfit --gauntlet misfit";
+    dir.ok(&format!("run {bots} --rules bantumi --board 4x5 --pairs 4 {GENEROUS_LIMITS} --out r"));
     let games = dir.csv("r/games.csv");
     assert_eq!(games.len(), 24);
     for (pair, first_pairing) in games.chunks(2).zip(games[..8].chunks(2).cycle()) {
-        assert_eq!(
-            (&pair[0]["first"], &pair[0]["second"]),
-            (&pair[1]["second"], &pair[1]["first"])
-        );
+        assert_eq!(pair[0]["first"], pair[1]["second"]);
+        assert_eq!(pair[0]["second"], pair[1]["first"]);
         assert_eq!(column(pair, "opening"), [&first_pairing[0]["opening"]; 2]);
         assert!(column(pair, "first").contains(&"misfit"));
     }
+    let setup = Setup::new(Rules::Bantumi, "4x5".parse().unwrap());
     for row in &games {
-        let game = Game::after(
-            Setup::new(Rules::Bantumi, "4x5".parse().unwrap()),
-            &row["moves"].parse::<Moves>().unwrap(),
-        )
-        .unwrap();
-        assert!(game.mover().is_none() && row["moves"].starts_with(&row["opening"]));
-        assert_eq!(
-            [game.stores().first, game.stores().second].map(|store| store.to_string()),
-            [&*row["first_store"], &row["second_store"]]
-        );
+        let game = Game::after(setup, &row["moves"].parse::<Moves>().unwrap()).unwrap();
+        assert_eq!(game.mover(), None);
+        assert!(row["moves"].starts_with(&row["opening"]));
+        assert_eq!(row["first_store"], game.stores().first.to_string());
+        assert_eq!(row["second_store"], game.stores().second.to_string());
     }
 }
 

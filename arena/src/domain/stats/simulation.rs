@@ -76,10 +76,12 @@ fn trials() -> usize {
 
 /// A standard normal deviate, by Box and Muller's method.
 fn normal(rng: &mut ChaCha8Rng) -> f64 {
-    (-2.0 * (1.0 - rng.random::<f64>()).ln()).sqrt()
-        * (std::f64::consts::TAU * rng.random::<f64>()).cos()
+    let radius = (-2.0 * (1.0 - rng.random::<f64>()).ln()).sqrt();
+    let angle = std::f64::consts::TAU * rng.random::<f64>();
+    radius * angle.cos()
 }
 
+/// Draws the games of one round robin.
 fn tournament(setting: &Setting, openings: u32, repeats: usize, rng: &mut ChaCha8Rng) -> GameList {
     let mut entries = Vec::new();
     for opening in 0..openings {
