@@ -150,10 +150,12 @@ impl GameReader {
     /// The number of the bot that is named in `column`.
     fn bot(&mut self, row: &Row<'_>, column: usize) -> Result<u16, BadInput> {
         let name = unescape_formula(row.cell(column));
-        if name.is_empty() || name.len() > MAX_NAME_BYTES {
+        if name.is_empty() {
+            return Err(row.refuse("a game needs the names of both bots"));
+        }
+        if name.len() > MAX_NAME_BYTES {
             let most = text::count(MAX_NAME_BYTES, "byte");
-            let cause = format!("a game needs the names of both bots, each of at most {most}");
-            return Err(row.refuse(cause));
+            return Err(row.refuse(format!("a bot's name can have at most {most}")));
         }
         let number = if name.is_ascii() {
             self.bots.number(name)
