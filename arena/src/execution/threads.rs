@@ -3,8 +3,7 @@
 //! It is not rayon, because these jobs must begin in their given order, block on other processes,
 //! and report to the calling thread as they end.
 
-use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Mutex, mpsc};
+use std::sync::{Mutex, MutexGuard, PoisonError, mpsc};
 use std::thread;
 use std::time::Duration;
 
@@ -22,32 +21,51 @@ pub fn run_in_parallel<J, R: Send, E>(
     mut receive: impl FnMut(Option<R>) -> Result<(), E>,
 ) -> Result<(), E> {
     let jobs = Mutex::new(jobs);
-    let has_failed = AtomicBool::new(false);
-    let next_job = || {
-        if has_failed.load(Ordering::Relaxed) { None } else { jobs.lock().ok()?.next() }
+    let results = Mutex::new(Vec::new());
+    let do_next_job = || {
+        let Some(job) = lock(&jobs).next() else { return false };
+        let result = work(job);
+        lock(&results).push(result);
+        true
     };
+    let mut outcome = Ok(());
+    run_workers(threads, &do_next_job, &mut || {
+        let ended = std::mem::take(&mut *lock(&results));
+        outcome = if ended.is_empty() {
+            receive(None)
+        } else {
+            ended.into_iter().try_for_each(|result| receive(Some(result)))
+        };
+        outcome.is_ok()
+    });
+    outcome
+}
+
+/// Calls `do_next_job` on each thread, and `receive` on this one, until either returns false.
+/// It is not generic, so that the code for threads is compiled only once.
+fn run_workers(
+    threads: usize,
+    do_next_job: &(dyn Fn() -> bool + Sync),
+    receive: &mut dyn FnMut() -> bool,
+) {
     thread::scope(|scope| {
-        let (sender, results) = mpsc::channel();
+        let (job_ended, wake_ups) = mpsc::channel();
         for _ in 0..threads {
-            let (sender, next_job, work) = (sender.clone(), &next_job, &work);
-            scope.spawn(move || {
-                while let Some(job) = next_job() {
-                    sender.send(work(job)).ok();
-                }
-            });
+            let job_ended = job_ended.clone();
+            // Sending fails once the receiver is dropped, which is how a failure stops the threads.
+            scope.spawn(move || while do_next_job() && job_ended.send(()).is_ok() {});
         }
-        drop(sender);
-        loop {
-            let result = match results.recv_timeout(HEARTBEAT) {
-                Err(mpsc::RecvTimeoutError::Disconnected) => return Ok(()),
-                received => received.ok(),
-            };
-            if let Err(error) = receive(result) {
-                has_failed.store(true, Ordering::Relaxed);
-                return Err(error);
+        drop(job_ended);
+        while wake_ups.recv_timeout(HEARTBEAT) != Err(mpsc::RecvTimeoutError::Disconnected) {
+            if !receive() {
+                break;
             }
         }
-    })
+    });
+}
+
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 #[cfg(test)]

@@ -1,6 +1,6 @@
 //! Has a recorded game's bots play it again, and shows every line. Nothing is stored.
 
-use std::sync::{Arc, mpsc};
+use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Instant;
 
 use kalah::game::{BySeat, Seat};
@@ -41,11 +41,16 @@ pub fn play_again(request: &Request, context: &Context) -> Result<PlayedAgain, E
     build_again(&mut prepared, bots.into_iter().filter(|&bot| bot < first_submission), context)?;
 
     // The lines are sent on from this thread, so that a slow terminal is on nobody's clock.
-    let (sender, lines) = mpsc::channel();
-    let probes = Probes { tap: Some(tap_into(sender)), ..Probes::default() };
+    let lines = Arc::new(Mutex::new(Vec::new()));
+    let probes = Probes { tap: Some(tap_into(Arc::clone(&lines))), ..Probes::default() };
     let participants = prepared.participants(&probes, context);
     let game = GameSpec::of(recorded.scheduled, &prepared.tournament, &participants);
-    let send_lines = || lines.try_iter().for_each(|line| context.send(Event::Wire(line)));
+    let send_lines = || {
+        let waiting = std::mem::take(&mut *lines.lock().unwrap_or_else(PoisonError::into_inner));
+        for line in waiting {
+            context.send(Event::Wire(line));
+        }
+    };
     let mut finished = runner::play_list([game].into_iter(), 1, &context.cancellation, |_| {
         send_lines();
         false
@@ -62,13 +67,12 @@ pub fn play_again(request: &Request, context: &Context) -> Result<PlayedAgain, E
     })
 }
 
-fn tap_into(sender: mpsc::Sender<WireLine>) -> Tap {
+fn tap_into(lines: Arc<Mutex<Vec<WireLine>>>) -> Tap {
     let start = Instant::now();
     Arc::new(move |bot: &Bot, direction: Direction, line: &[u8]| {
         let text = String::from_utf8_lossy(line).into_owned();
-        sender
-            .send(WireLine { elapsed: start.elapsed(), bot: bot.name.clone(), direction, text })
-            .ok();
+        let line = WireLine { elapsed: start.elapsed(), bot: bot.name.clone(), direction, text };
+        lines.lock().unwrap_or_else(PoisonError::into_inner).push(line);
     })
 }
 
