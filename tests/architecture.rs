@@ -22,7 +22,7 @@ fn modules() -> Vec<Module> {
         let Some(name) = relative.strip_suffix(".rs") else { continue };
         let path: ModulePath =
             name.split('/').filter(|&part| part != "mod").map(String::from).collect();
-        if name == "main" || path.iter().any(|part| part == "tests" || part.starts_with("test_")) {
+        if name == "main" || path.iter().any(|part| is_test_only(part)) {
             continue;
         }
         let text = std::fs::read_to_string(file.path()).unwrap();
@@ -32,6 +32,12 @@ fn modules() -> Vec<Module> {
     }
     assert!(modules.len() > 100);
     modules
+}
+
+fn is_test_only(module: &str) -> bool {
+    ["tests", "simulation"].contains(&module)
+        || module.starts_with("test_")
+        || module.ends_with("_tests")
 }
 
 /// Expands the path at the start of `text`, such as `a::{b, c::d}`, into `a::b` and `a::c::d`.

@@ -93,7 +93,8 @@ fn a_bare_command_is_known_by_the_files_that_it_names_and_those_that_they_name()
 #[test]
 fn a_repacked_archive_makes_another_bot_whatever_it_is_called() {
     let dir = TestDir::new();
-    let bot = r#"sh -c "tar -xOf bot.pack > .main.sh; exec sh .main.sh""#;
+    let bot = "sh unpack.sh bot.pack";
+    dir.write("unpack.sh", r#"eval "$(tar -xOf "$1")""#);
     for (choice, expected) in [("first", (2, '1')), ("last", (4, '6'))] {
         dir.write(".source/main.sh", choosing_bot(choice));
         dir.shell("tar -cf bot.pack -C .source main.sh");
@@ -192,6 +193,21 @@ fn a_bot_keeps_the_notes_that_it_writes_to_its_folder_and_stays_the_same_bot() {
         }
         assert_eq!(dir.read("b/old.txt"), "mine\nmore\nmore\nmore\n", "{bot}");
         assert_eq!(dir.read("b/new.txt"), "more\nmore\nmore\n", "{bot}");
+    }
+}
+
+#[test]
+fn a_copied_bot_may_write_to_a_file_that_its_command_names_outside_its_folder() {
+    let dir = TestDir::new();
+    write_folder_bot(&dir, &format!("env = {{ TRACE = '{}' }}", dir.path("trace.txt").display()));
+    dir.write("b/main.sh", "date +%N > \"$TRACE\"\n".to_owned() + &dir.read("b/main.sh"));
+    for exists_before in [false, true] {
+        dir.shell("rm -rf r cache");
+        assert_eq!(dir.path("trace.txt").exists(), exists_before);
+        for pairs in 1..=2 {
+            dir.ok(&run_command("b", pairs));
+            assert_eq!(dir.records("r").len(), 2 * pairs as usize);
+        }
     }
 }
 

@@ -79,11 +79,13 @@ pub fn find_balanced(request: &Request, context: &Context) -> Result<(), Error> 
 
 /// Tests the likelier failure first: that whoever is ahead in the stores is too far ahead.
 fn is_balanced(task: &Task<'_>, situation: Situation) -> Result<bool, Stopped> {
-    let is_not_too_low = || task.reaches(situation, -BALANCE);
     let is_too_high = || task.reaches(situation, BALANCE + 1);
-    if situation.position.margin() >= 0 {
-        Ok(!is_too_high()? && is_not_too_low()?)
-    } else {
-        Ok(is_not_too_low()? && !is_too_high()?)
+    let is_ahead = situation.position.margin() >= 0;
+    if is_ahead && is_too_high()? {
+        return Ok(false);
     }
+    if !task.reaches(situation, -BALANCE)? {
+        return Ok(false);
+    }
+    Ok(is_ahead || !is_too_high()?)
 }

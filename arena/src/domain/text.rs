@@ -126,6 +126,12 @@ pub fn suggestion<'a>(word: &str, known: impl IntoIterator<Item = &'a str>) -> S
     }
 }
 
+/// Returns UTF-8 without its byte-order mark, for text that is read a line at a time. Whole files
+/// lose theirs as they are decoded.
+pub fn without_byte_order_mark(line: &[u8]) -> &[u8] {
+    line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(line)
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

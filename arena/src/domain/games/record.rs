@@ -65,51 +65,60 @@ fn is_zero(count: &u8) -> bool {
     *count == 0
 }
 
+/// A mistake that beginners often make, and the words in a bot's output that show it.
+struct CommonMistake {
+    signs: &'static [&'static str],
+    advice: &'static str,
+}
+
+const COMMON_MISTAKES: [CommonMistake; 4] = [
+    CommonMistake {
+        signs: &[
+            "ModuleNotFoundError",
+            "ImportError",
+            "MODULE_NOT_FOUND",
+            "NoClassDefFoundError",
+            "ClassNotFoundException",
+        ],
+        advice: "A module is missing. Put it in the bot's folder, or do without it: \
+            a course's machine may have only the standard library.",
+    },
+    CommonMistake {
+        signs: &["KeyError"],
+        advice: "It read a field that the message lacks. Look at each message's \"type\" first.",
+    },
+    CommonMistake {
+        signs: &["IndexError", "IndexOutOfBounds", "index out of bounds"],
+        advice: "An index is out of range. Pit k holds mine[k-1], and boards differ in size.",
+    },
+    CommonMistake {
+        signs: &["Permission denied", "EACCES", "AccessDenied"],
+        advice: "In the sandbox a bot reads only its own folder, \
+            and writes only to the folder that TMPDIR names.",
+    },
+];
+
 impl Forfeit {
-    /// A forfeit with no evidence but the fault itself.
+    /// Makes a forfeit with no evidence but the fault itself.
     pub fn new(seat: Seat, fault: Fault) -> Self {
         Self { seat, fault, sent: String::new(), stderr: String::new(), exit: None }
     }
 
-    /// Advice for a beginner, if the bot's last output shows a common slip.
+    /// Returns advice for a beginner, if the bot's last output shows a common mistake.
     pub fn likely_cause(&self) -> Option<&'static str> {
-        let causes: [(&[&str], &str); 4] = [
-            (
-                &[
-                    "ModuleNotFoundError",
-                    "ImportError",
-                    "MODULE_NOT_FOUND",
-                    "NoClassDefFoundError",
-                    "ClassNotFoundException",
-                ],
-                "A module is missing. Put it in the bot's folder, or do without it: a course's machine may have only the standard library.",
-            ),
-            (
-                &["KeyError"],
-                "It read a field that the message lacks. Look at each message's \"type\" first.",
-            ),
-            (
-                &["IndexError", "IndexOutOfBounds", "index out of bounds"],
-                "An index is out of range. Pit k holds mine[k-1], and boards differ in size.",
-            ),
-            (
-                &["Permission denied", "EACCES", "AccessDenied"],
-                "In the sandbox a bot reads only its own folder, and writes only to the folder that TMPDIR names.",
-            ),
-        ];
-        causes
-            .into_iter()
-            .find(|(signs, _)| signs.iter().any(|sign| self.stderr.contains(sign)))
-            .map(|(_, cause)| cause)
+        let is_shown =
+            |mistake: &&CommonMistake| mistake.signs.iter().any(|sign| self.stderr.contains(sign));
+        COMMON_MISTAKES.iter().find(is_shown).map(|mistake| mistake.advice)
     }
 }
 
 impl Record {
+    /// Returns why the game ended.
     pub fn reason(&self) -> Reason {
         self.forfeits.first().map_or(Reason::Finished, |forfeit| forfeit.fault.reason)
     }
 
-    /// The result for the first seat, given the final stores. There is none if both forfeited.
+    /// Returns the result for the first seat, given the final stores. There is none if both forfeited.
     pub fn outcome(&self, stores: BySeat<u16>) -> Option<Outcome> {
         match self.forfeits.as_slice() {
             [] => Some(Outcome::of_margin(i32::from(stores.first) - i32::from(stores.second))),
@@ -118,32 +127,39 @@ impl Record {
         }
     }
 
-    /// The result for the bot in `seat`, of a record that the referee has just made.
+    /// Returns the result for the bot in `seat`, of a record that the referee has just made.
     pub fn outcome_for(&self, seat: Seat, setup: Setup) -> Option<Outcome> {
         let outcome = self.outcome(Game::after(setup, &self.moves).ok()?.stores())?;
         Some(if seat == Seat::First { outcome } else { outcome.flipped() })
     }
 
-    /// Plays the moves through, telling `timed` who made each timed move and how long it took.
-    /// It fails if they are not a game as the referee would have recorded it.
-    pub fn replay(&self, setup: Setup, mut timed: impl FnMut(Seat, u64)) -> Result<Game, String> {
+    /// Plays the moves through, and returns the game. `on_timed_move` is given the seat and the wall
+    /// time of each move after the opening. Fails if the referee could not have recorded this.
+    pub fn replay(
+        &self,
+        setup: Setup,
+        mut on_timed_move: impl FnMut(Seat, u64),
+    ) -> Result<Game, String> {
+        let opening_length = self.opening.len();
         if !self.moves.starts_with(&self.opening)
-            || self.opening.len() + self.wall_us.len() != self.moves.len()
+            || opening_length + self.wall_us.len() != self.moves.len()
         {
             return Err("the moves do not fit the opening and the times".to_owned());
         }
         let mut game = Game::new(setup);
-        for (at, &played) in self.moves.iter().enumerate() {
-            if let Some((seat, since_opening)) =
-                game.mover().zip(at.checked_sub(self.opening.len()))
+        for (index, &played) in self.moves.iter().enumerate() {
+            if index >= opening_length
+                && let Some(seat) = game.mover()
             {
-                timed(seat, self.wall_us[since_opening]);
+                on_timed_move(seat, self.wall_us[index - opening_length]);
             }
-            game.play(played).map_err(|cause| format!("move {} is illegal: {cause}", at + 1))?;
+            game.play(played).map_err(|cause| format!("move {} is illegal: {cause}", index + 1))?;
         }
-        if game.mover().is_some() && self.forfeits.is_empty() {
-            return Err("the game stops with no forfeit".to_owned());
+        match self.forfeits.as_slice() {
+            [] if game.mover().is_some() => Err("the game stops with no forfeit".to_owned()),
+            [] | [_] => Ok(game),
+            [one, other] if one.seat != other.seat => Ok(game),
+            _ => Err("one seat forfeits twice".to_owned()),
         }
-        Ok(game)
     }
 }

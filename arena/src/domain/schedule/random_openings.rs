@@ -9,11 +9,11 @@ use rand::seq::{IndexedRandom, SliceRandom};
 use rustc_hash::FxHashSet;
 
 /// Up to this many positions are all listed and shuffled. More are sampled by random play.
-const LISTED: usize = 20_000;
+const MAX_LISTED: usize = 20_000;
 /// Sampling gives up when this many games in a row bring nothing new.
-const PATIENCE: usize = 20_000;
+const MAX_MISSES: usize = 20_000;
 
-/// Up to `wanted` openings of `turns` turns, which lead to different, unfinished positions.
+/// Returns up to `wanted` openings of `turns` turns, which lead to different, unfinished positions.
 pub fn random_openings(setup: Setup, turns: usize, wanted: usize, rng_seed: u64) -> Vec<Moves> {
     let mut rng = ChaCha8Rng::seed_from_u64(rng_seed);
     let start = Game::new(setup.with_pie(false));
@@ -27,7 +27,7 @@ pub fn random_openings(setup: Setup, turns: usize, wanted: usize, rng_seed: u64)
     }
 }
 
-/// The first line to each position after `turns` turns, unless there are too many.
+/// Returns the first sequence of moves to each position after `turns` turns, unless there are too many.
 fn every_opening(start: &Game, turns: usize) -> Option<Vec<Moves>> {
     let mut openings = Vec::new();
     let mut seen: FxHashSet<(Position, usize)> = FxHashSet::default();
@@ -42,7 +42,7 @@ fn every_opening(start: &Game, turns: usize) -> Option<Vec<Moves>> {
         } else {
             open.extend(game.legal_moves().map(|played| after(game.clone(), played)));
         }
-        if seen.len() > LISTED {
+        if seen.len() > MAX_LISTED {
             return None;
         }
     }
@@ -51,7 +51,7 @@ fn every_opening(start: &Game, turns: usize) -> Option<Vec<Moves>> {
 
 fn sample(start: &Game, turns: usize, wanted: usize, rng: &mut ChaCha8Rng) -> Vec<Moves> {
     let (mut openings, mut seen, mut misses) = (Vec::new(), FxHashSet::default(), 0);
-    while openings.len() < wanted && misses < PATIENCE {
+    while openings.len() < wanted && misses < MAX_MISSES {
         let mut game = start.clone();
         while game.turns() < turns
             && let Some(&played) = game.legal_moves().collect::<Vec<_>>().choose(rng)

@@ -23,8 +23,8 @@ pub struct ChangeDetector {
     run_files: RunFiles,
     notes: FileNotes,
     files: Vec<FileVersion>,
-    /// Whether the bot can write outside a scratch folder, and does so in the user's folder.
-    can_write: bool,
+    is_sandboxed: bool,
+    is_copied: bool,
 }
 
 impl ChangeDetector {
@@ -40,7 +40,8 @@ impl ChangeDetector {
             run_files: run_files.clone(),
             notes: notes.clone(),
             files: snapshot.in_place.clone(),
-            can_write: !is_sandboxed && snapshot.copy.is_none(),
+            is_sandboxed,
+            is_copied: snapshot.copy.is_some(),
         }
     }
 
@@ -63,9 +64,10 @@ impl ChangeDetector {
                 self.files[index].stamp = stamp;
                 continue;
             }
-            let looks_like_output =
-                expects_output || has_same_start || self.notes.output(&file.path).is_some();
-            if !(self.can_write && looks_like_output) || self.is_code(&file.path) {
+            let looks_like_output = has_same_start
+                || expects_output && self.could_be_new_output(&file.path)
+                || self.notes.output(&file.path).is_some();
+            if self.is_sandboxed || self.is_code(&file.path) || !looks_like_output {
                 return Err(EditedFile(file.path.clone()));
             }
             self.notes.mark_as_former_input(&file.path, Some(file.digest));
@@ -77,11 +79,19 @@ impl ChangeDetector {
 
     /// Takes the files that have appeared since the run began for the bot's output.
     pub fn note_new_outputs(&self) {
-        if self.can_write {
-            for path in self.new_paths().iter().filter(|path| !self.is_code(path)) {
-                self.notes.mark_as_output(path);
+        if self.is_sandboxed {
+            return;
+        }
+        for path in self.new_paths() {
+            if self.could_be_new_output(&path) && !self.is_code(&path) {
+                self.notes.mark_as_output(&path);
             }
         }
+    }
+
+    /// A bot that plays from a copy makes its files there, and not in the user's folder.
+    fn could_be_new_output(&self, path: &Path) -> bool {
+        !(self.is_copied && path.starts_with(&self.source.run.folder))
     }
 
     /// Takes all that a build in the user's folder has just written for output, except source code.

@@ -18,12 +18,15 @@ use crate::storage::files::{self, FileError};
 /// A kill loses no game that is written. A power cut loses those of about this long.
 const SYNC_PERIOD: Duration = Duration::from_secs(1);
 
+/// A journal that is open for writing, and locked until this is dropped.
 pub struct Journal {
     path: PathBuf,
     file: File,
     /// The length of the whole lines.
     length: u64,
+    /// A buffer for the line that is being written.
     line: Vec<u8>,
+    /// When the oldest line that may not be on disk yet was written.
     unsynced_since: Option<Instant>,
     /// Every header so far, the oldest first.
     pub headers: Vec<Header>,
@@ -69,6 +72,7 @@ impl Journal {
         Ok(journal)
     }
 
+    /// Cuts off a damaged last line, and ends a whole one that lacks its line break.
     fn repair_ending(&mut self) -> io::Result<()> {
         self.file.set_len(self.length)?;
         let mut last = [b'\n'];
@@ -95,6 +99,7 @@ impl Journal {
         Ok(())
     }
 
+    /// Adds a game. It survives a kill from now on, and a power cut after the next sync.
     pub fn append(&mut self, record: &Record) -> Result<(), FileError> {
         self.write(record)
     }
@@ -127,6 +132,7 @@ impl Journal {
         }
     }
 
+    /// Puts every game on disk.
     pub fn sync(&mut self) -> Result<(), FileError> {
         self.unsynced_since = None;
         self.file.sync_data().map_err(FileError::of("write", &self.path))
@@ -137,8 +143,9 @@ impl Journal {
 pub fn refuse_other_results(folder: &Path) -> Result<(), BadInput> {
     let outputs =
         [FILE_NAME, "games.csv", "standings.csv", "summary.json", "report.html", "study.json"];
-    outputs.iter().find(|name| folder.join(name).exists()).map_or(Ok(()), |name| {
-        let cause = format!("holds a {name} that this command did not write and cannot resume. Choose another --out.");
-        Err(BadInput::in_file(folder, cause))
-    })
+    let Some(name) = outputs.iter().find(|name| folder.join(name).exists()) else { return Ok(()) };
+    let cause = format!(
+        "holds a {name} that this command did not write and cannot resume. Choose another --out."
+    );
+    Err(BadInput::in_file(folder, cause))
 }
