@@ -4,14 +4,36 @@ use rustix::process::Signal;
 
 use crate::support::*;
 
-const COURSE: &str = "baselines = ['easy', 'staff=./misfit']\npairs = 6\nextra-pairs = 4\nrng-seed = 1\nsandbox = false\nmove-time = '60s'\nstart-time = '60s'
+const COURSE: &str = "baselines = ['easy', 'staff=./misfit']\npairs = 6\nextra-pairs = 4\nbonus-pairs = 0\nrng-seed = 1\nsandbox = false\nmove-time = '60s'\nstart-time = '60s'
 [[threshold]]\nagainst = 'easy'\nscore = 0\nmarks = 10
 [[threshold]]\nagainst = 'staff'\nscore = 55\nmarks = 20
 [[bonus]]\ntop = 1\nmarks = 5\n";
 
 /// A submission that plays as some command does.
-fn hand_in(dir: &TestDir, folder: &str, command: &str) {
+pub fn hand_in(dir: &TestDir, folder: &str, command: &str) {
     dir.write(&format!("{folder}/bot.sh"), format!("#!/bin/sh\nexec {command}\n"));
+}
+
+/// A quick course in which every bot that works gets 50, with `keys` at its top.
+pub fn quick_course(dir: &TestDir, keys: &str) {
+    let fixed =
+        "board = '4x3'\nbaselines = ['easy']\nextra-pairs = 0\nrng-seed = 424242\nsandbox = false
+move-time = '60s'\nstart-time = '60s'\nthreshold = [{ against = 'easy', score = 0, marks = 50 }]";
+    let default = |key: &str| {
+        if keys.contains(&format!("\n{key} =")) { String::new() } else { format!("{key} = 1") }
+    };
+    dir.write(
+        "course.toml",
+        format!("{fixed}\n{}\n{}\n{keys}\n", default("pairs"), default("class-pairs")),
+    );
+}
+
+/// The names in a zip, in order.
+pub fn names_in_zip(dir: &TestDir, path: &str) -> Vec<String> {
+    let zip = zip::ZipArchive::new(std::fs::File::open(dir.path(path)).unwrap()).unwrap();
+    let mut names: Vec<String> = zip.file_names().map(|name| name.unwrap().to_string()).collect();
+    names.sort();
+    names
 }
 
 pub fn class(dir: &TestDir) {
@@ -24,7 +46,7 @@ pub fn class(dir: &TestDir) {
     hand_in(dir, "class/s1005", &format!("{misfit} traceback"));
 }
 
-fn marks(dir: &TestDir) -> String {
+pub fn marks(dir: &TestDir) -> String {
     dir.csv("r/marks.csv")
         .iter()
         .map(|row| format!("{}:{}", row["id"], row["mark"]))
@@ -44,15 +66,17 @@ fn a_class_gets_marks_a_leaderboard_and_private_feedback() {
             "Estimate: 108 games",
             "near every threshold: 172 games",
             "4 of 5 submissions",
-            "Sent nothing: s1007",
+            "No work was found for s1007. Their mark is empty, and not 0, because `s1004` matched",
+            "ids in `ID` (id); groups in `Group`",
+            "partner in group g",
             "Not on the roster: s1004",
-            "Warning",
+            "Warning: without the sandbox",
         ],
     );
     assert!(dir.records("r").is_empty() && !dir.path("r/marks.csv").exists());
 
     let output = dir.ok("course run class --roster roster.csv --out r");
-    assert_eq!(marks(&dir), "s1001:35 S1002:10 s1003:10 s1005:0 s1006:35 s1007:0 s1004:10");
+    assert_eq!(marks(&dir), "s1001:35 S1002:10 s1003:10 s1005:0 s1006:35 s1007: s1004:10");
     assert_contains(
         &output.out,
         &["s1002 and s1003 sent identical files", "s1002, s1003 and s1004 played the same move"],
@@ -65,7 +89,19 @@ fn a_class_gets_marks_a_leaderboard_and_private_feedback() {
         games.iter().filter(|game| game["first"] == "s1002" && game["second"] == baseline).count()
     };
     assert_eq!((pairs("easy"), pairs("staff")), (6, 10));
-    assert_eq!(rows[1]["easy_0_score"], rows[2]["easy_0_score"], "both had the same luck");
+    let moves = |bot: &str| -> Vec<&str> {
+        let own = games.iter().filter(|game| game["first"] == bot && game["second"] == "easy");
+        own.map(|game| game["moves"].as_str()).collect()
+    };
+    assert_eq!(moves("s1002"), moves("s1003"), "both had the same luck");
+    let points = |game: &Row| match (&*game["first"], &*game["second"]) {
+        ("s1002", "easy") => game["result"].parse().unwrap(),
+        ("easy", "s1002") => 1.0 - game["result"].parse::<f64>().unwrap(),
+        _ => 0.0,
+    };
+    let score = 100.0 * games.iter().map(points).sum::<f64>() / 12.0;
+    assert_eq!(rows[1]["easy_0_score"], format!("{score:.2}"));
+    assert_eq!((&*rows[1]["staff_55_score"], &*rows[1]["staff_55_marks"]), ("50.00", "0"));
 
     let public = dir.all_text_in("r/public");
     assert_contains(&public, &[&rows[0]["pseudonym"], "staff"]);
@@ -91,7 +127,7 @@ fn late_work_plays_only_its_own_games_and_shows_what_changed() {
     hand_in(&dir, "late/s1005", "arena bot search:3");
     assert_contains(
         &dir.ok("course run late --out r").out,
-        &["Changed: s1005 from 0 to 30, with a new submission"],
+        &["Changed: s1005 from 0 to 30: a new submission."],
     );
     let games = dir.csv("r/games.csv");
     assert_eq!(
@@ -106,7 +142,7 @@ fn late_work_plays_only_its_own_games_and_shows_what_changed() {
     );
     assert_contains(
         &dir.ok("course run class late --out r").out,
-        &["Changed: s1004 from 10 to 12, with the same submission", "Appeal upheld"],
+        &["Changed: s1004 from 10 to 12: overridden: Appeal upheld."],
     );
     assert_eq!((dir.csv("r/changes.csv").len(), dir.csv("r/games.csv")), (2, games));
 }
@@ -151,7 +187,7 @@ fn a_sparse_schedule_gives_everyone_the_same_number_of_opponents() {
     dir.ok("course run class --opponents 4 --analyze --out r");
     let standings = dir.csv("r/standings.csv");
     assert_eq!(standings.iter().filter(|row| row["games"] == "12").count(), 9);
-    assert_contains(&dir.read("r/feedback/s0.html"), &["costliest moves", "was better"]);
+    assert_contains(&dir.read("r/feedback/s0.html"), &["worst moves", "was better"]);
     assert_contains(&dir.refused("course run class --opponents 3 --out r"), &["even"]);
 }
 
@@ -182,23 +218,6 @@ fn the_handout_repeats_the_course_file_and_mistakes_in_that_name_their_line() {
         dir.write("c/course.toml", file);
         assert_contains(&dir.refused("course init c"), &parts);
     }
-}
-
-#[test]
-fn the_autograder_writes_results_for_a_sound_and_for_a_broken_bot() {
-    let dir = TestDir::new();
-    class(&dir);
-    dir.ok("course autograde class/s1001 --results out/results.json");
-    let results = dir.json("out/results.json");
-    assert!(
-        results["score"] == 30.0
-            && results["tests"][1]["status"] == "passed"
-            && results["leaderboard"][0]["value"].is_number(),
-        "{results}"
-    );
-    dir.ok("course autograde class/s1005");
-    assert_eq!(dir.json("results.json")["score"], 0.0);
-    assert_contains(dir.json("results.json")["output"].as_str().unwrap(), &["numpy"]);
 }
 
 #[test]
@@ -242,6 +261,6 @@ fn a_rerun_remembers_the_roster_the_sheet_and_the_late_work() {
     dir.write("course.toml", format!("{COURSE}[override]\n8 = {{ mark = 36, reason = 'x' }}"));
     assert_contains(
         &dir.refused("course run class --out r"),
-        &["line 20", "above the scheme's most, 35"],
+        &["line 21", "above the maximum mark, 35"],
     );
 }

@@ -78,7 +78,11 @@ fn messy_submissions_run_and_dangerous_ones_are_refused_alone() {
     );
     assert_contains(&dir.read("r/feedback/unbuilt.html"), &["missing brace"]);
     assert_contains(&dir.read("r/feedback/mute.html"), &["oops"]);
-    assert_lacks(&dir.all_text_in("r/work"), &["\"escaped.sh\""]);
+    let everything = walkdir::WalkDir::new(dir.path("")).into_iter().map(Result::unwrap);
+    let names: Vec<String> = everything.map(|it| it.file_name().display().to_string()).collect();
+    assert!(names.iter().any(|name| name == "Run Me.sh"));
+    assert!(!names.iter().any(|name| name == "escaped.sh" || name == "secret"));
+    assert_eq!(names.iter().filter(|name| name.starts_with("refused-")).count(), 4);
 }
 
 #[test]
@@ -87,7 +91,7 @@ fn a_moodle_download_fills_its_sheet_and_changes_no_other_cell() {
     let names = [
         "Zoë van_Dijk_101_assignsubmission_file_/bot.sh",
         "Bo Li_102_assignsubmission_file_bot.sh",
-        "Red Team_7_assignsubmission_file/x/bot.sh",
+        "Cy_103_assignsubmission_file/x/bot.sh",
         "Al_104_assignsubmission_onlinetext/onlinetext.html",
     ];
     dir.write("moodle.zip", zip(&names.map(|name| (name, &bot))));
@@ -100,7 +104,7 @@ fn a_moodle_download_fills_its_sheet_and_changes_no_other_cell() {
     dir.write("sheet.csv", sheet(["", "\"1,0\"", "", "3"]));
     assert_eq!(
         import(&dir, "moodle.zip --sheet sheet.csv"),
-        ["101 Zoë van_Dijk ok", "102 Bo Li ok", "104 Al no-bot", "7 Red Team ok"]
+        ["101 Zoë; van ok", "102 Bo \"B\" ok", "103 Cy ok", "104 Al no-bot"]
     );
     assert_eq!(dir.read("r/upload.csv"), sheet(["7,5", "7,5", "7,5", "3"]));
     let feedback =
@@ -134,9 +138,9 @@ fn a_canvas_download_groups_files_and_takes_the_latest() {
         import(&dir, "submissions.zip --sheet sheet.csv --sheet-column kalah --roster sheet.csv");
     assert_eq!(
         students,
-        ["11 Doe, Jane ok", "13 Poe, Ed missing", "12 roerich ok", "x7Yz anon ok"]
+        ["11 Doe, Jane ok", "13 Poe, Ed unmatched", "12 roerich ok", "x7Yz anon ok"]
     );
-    assert_eq!(dir.read("r/upload.csv"), sheet("7.5", "0"));
+    assert_eq!(dir.read("r/upload.csv"), sheet("7.5", ""));
     assert_contains(&dir.csv("r/marks.csv")[2]["flags"], &["late", "not on the roster"]);
 }
 

@@ -1,7 +1,11 @@
 //! The binary, used as a person would use it.
 
+mod autograde;
 mod builds;
 mod course;
+mod course_join;
+mod course_privacy;
+mod course_release;
 mod derived;
 mod docs;
 mod foreign;

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use kalah::game::Seat;
 
 use super::context::Context;
+use super::course;
 use super::error::Error;
 use super::report::{self, FolderReport};
 use crate::domain::bad_input::BadInput;
@@ -15,7 +16,6 @@ use crate::domain::text;
 use crate::domain::tournament::{Shard, Tournament, continuity, merging};
 use crate::execution::process::Log;
 use crate::storage::bot_logs;
-use crate::storage::course::class_file;
 use crate::storage::journal::{self, Journal};
 
 /// How many of the missing games are named.
@@ -39,22 +39,21 @@ pub fn merge(request: &Request, context: &Context) -> Result<Merged, Error> {
     let out = &request.out;
     let shards =
         request.shards.iter().map(|folder| journal::load(folder)).collect::<Result<Vec<_>, _>>()?;
-    let header = header_of_whole(&shards, &request.shards)?;
+    let mut header = header_of_whole(&shards, &request.shards)?;
     let shard_count = shards[0].tournament().shard.map(|shard| shard.count);
 
     let mut journal = Journal::open(out)?;
     let earlier: Vec<&Tournament> =
         journal.headers.iter().map(|header| &header.tournament).collect();
     continuity::check(&header.tournament, &earlier).map_err(BadInput::new)?;
+    course::number_merged_games(&mut header.tournament, &earlier);
     journal.begin(header.clone())?;
     let repeats = copy_games(shards, &mut journal, out)?;
     if repeats > 0 {
         context.notify(format!("Ignored {} that came twice.", text::count(repeats, "game")));
     }
     join_logs(&request.shards, &header.tournament, out)?;
-    if let Some(class) = class_file::read(&request.shards[0])? {
-        class_file::write(&mut class.going_on_from(class_file::read(out)?), out)?;
-    }
+    course::merge_class(&request.shards, out)?;
 
     let report = report::write(out, context)?;
     let missing = describe_missing(&journal::load(out)?, shard_count).map(BadInput::new);

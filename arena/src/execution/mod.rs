@@ -2,6 +2,7 @@
 
 pub mod build;
 mod cancellation;
+pub mod machine;
 pub mod process;
 pub mod runner;
 pub mod solve_games;

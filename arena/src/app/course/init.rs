@@ -2,14 +2,12 @@
 
 use std::path::{Path, PathBuf};
 
-use super::job;
+use super::baselines;
 use crate::app::context::Context;
 use crate::app::error::Error;
-use crate::domain::course::Course;
 use crate::report;
+use crate::storage::course::course_file;
 use crate::storage::files;
-
-pub const COURSE_FILE: &str = "course.toml";
 
 pub struct Written {
     pub course_file: PathBuf,
@@ -20,17 +18,19 @@ pub struct Written {
 
 /// A course file that is already in `folder` is kept.
 pub fn init(folder: &Path, context: &Context) -> Result<Written, Error> {
-    let course_file = folder.join(COURSE_FILE);
-    let is_new = !course_file.exists();
+    let path = folder.join(course_file::FILE_NAME);
+    let is_new = !path.exists();
     if is_new {
-        files::replace(&course_file, Course::EXAMPLE)?;
+        files::replace(&path, course_file::EXAMPLE)?;
     }
-    let mut course = Course::read(Some(&course_file))?;
+    let mut course = course_file::read(Some(&path))?;
+    course.apply_defaults()?;
+    // The handout can be written on a machine that has no sandbox.
     course.settings.sandbox = None;
-    let baselines = job::baselines(&mut course, &[], context)?;
+    let baselines = baselines::prepare(&course, course.plan().most_pairs(), None, &[], context)?;
     let handout = folder.join("handout");
     for (name, content) in report::course::handout(&course, &baselines.tournament) {
         files::replace(&handout.join(name), content)?;
     }
-    Ok(Written { course_file, is_new, handout })
+    Ok(Written { course_file: path, is_new, handout })
 }

@@ -1,91 +1,132 @@
 //! Writes a course's marks, leaderboard and feedback from its folder alone.
 
 use std::path::Path;
+use std::time::SystemTime;
 
+use super::upload;
 use crate::app::context::Context;
 use crate::app::error::Error;
 use crate::app::steps::derived_files;
-use crate::domain::course::{Class, Mark, facts_of_likeness, is_same_group};
+use crate::domain::bad_input::BadInput;
+use crate::domain::course::{self, Class, Mark, Ranks, Scores};
 use crate::domain::text;
-use crate::report;
-use crate::storage::course::{GradeSheet, class_file};
-use crate::storage::files;
+use crate::report::course::terminal;
+use crate::report::{self, Report};
+use crate::storage::course::class_file;
+use crate::storage::journal;
 
-/// What has been written into a course's folder.
+/// What has been written.
 pub struct Marking {
-    /// The marks and the list of files, as text.
+    /// The table of marks, what changed, and where the files are.
     pub summary: String,
 }
 
-pub fn write_marks(mut class: Class, folder: &Path, context: &Context) -> Result<Marking, Error> {
-    let has_players = class.submissions.iter().any(|submission| submission.bot.is_some());
-    let results = has_players.then(|| crate::storage::journal::load(folder)).transpose()?;
-    let report = results.map(|results| derived_files::report_on(results, folder)).transpose()?;
-    report.as_ref().map(|report| report.write(folder)).transpose()?;
-    let results = report.as_ref().map(|report| &report.results);
-    if let Some(report) = report.as_ref().filter(|report| report.summary.scheduled_games.is_some())
-    {
-        return Ok(Marking {
-            summary: format!("{} No marks are written until all are.\n", report.notes()[0]),
-        });
-    }
-
-    let ratings = report::course::ratings(report.as_ref());
-    let noted =
-        |mark: Mark<'_>| (mark.student.person.id.clone(), (mark.total(), mark.hash().to_owned()));
-    let changed = class.note_marks(class.marks(results, &ratings).into_iter().map(noted).collect());
-    class_file::write(&mut class, folder)?;
-    let (marks, likenesses) = (class.marks(results, &ratings), facts_of_likeness(&class, results));
-    report::course::write_for_staff(&class, &marks, &likenesses, folder)?;
-    let mut summary = report::course::terminal(&class, &marks);
-    for (_, fact) in &likenesses {
-        summary += &format!("A fact, not a verdict: {fact}\n");
-    }
-    for change in &class.changes[class.changes.len() - changed..] {
-        let cause = if change.hash_was == change.hash_now {
-            "the same submission"
-        } else {
-            "a new submission"
-        };
-        let was = change.was.map_or("no mark".to_owned(), |was| was.to_string());
-        summary += &format!("Changed: {} from {was} to {}, with {cause}.\n", change.id, change.now);
-    }
-    let upload = fill_sheet(&class, &marks, folder, context)?;
-    drop(marks);
-    report::course::publish(
-        &class,
-        report.map(|report| (report.results, report.analysis)),
-        folder,
-    )?;
-    summary += &format!(
-        "\nIn {}:\n  marks.csv    the marks\n{upload}  public/      the leaderboard, with pseudonyms only\n  feedback/    a private page for each student\nAll else there is for the staff alone.\n",
-        folder.display()
-    );
-    Ok(Marking { summary })
+/// A class's games, once all are played. A class in which no bot can play has none.
+pub(super) enum GamesState {
+    Complete(Option<Box<Report>>),
+    /// With a sentence that says how many are missing.
+    Partial(String),
 }
 
-/// Writes `upload.csv` if there is a sheet, and returns a line about it.
-fn fill_sheet(
-    class: &Class,
-    marks: &[Mark<'_>],
-    folder: &Path,
-    context: &Context,
-) -> Result<String, Error> {
-    let Some((path, column)) = &class.sheet else { return Ok(String::new()) };
-    let (sheet, most) = (GradeSheet::read(path, column.as_deref())?, class.scheme.most());
-    if let Some(theirs) = sheet.most.filter(|&theirs| theirs != most) {
+/// Brings every derived file up to date, and records which marks have changed. While games are
+/// missing there are no marks.
+pub fn write_marks(mut class: Class, folder: &Path, context: &Context) -> Result<Marking, Error> {
+    let report = match report_on_games(&class, folder)? {
+        GamesState::Complete(report) => report,
+        GamesState::Partial(note) => {
+            return Ok(Marking {
+                summary: format!("{note} No marks are written until all are.\n"),
+            });
+        }
+    };
+    let games = report.as_ref().map(|report| &report.results);
+    let ranks = games.map(|games| class.ranks(games)).unwrap_or_default();
+    keep_late_ranks(&mut class, &ranks);
+    let scores = games.map(Scores::new).unwrap_or_default();
+    let mut history = class.history.clone();
+    let changes = history.record(&course::marks(&class, &scores, &ranks), &class.scheme, &now());
+    class.history = history;
+    let sheet = upload::read_sheet(&mut class, folder, context)?;
+    class_file::write(&class, folder)?;
+
+    let marks = course::marks(&class, &scores, &ranks);
+    let likenesses = course::likenesses(&class, games);
+    report::course::write_for_staff(&class, &marks, &likenesses, folder)?;
+    warn(&class, &marks, folder, context);
+    let mut lines = vec![terminal::marks(&class, &marks)];
+    lines.extend(likenesses.iter().map(|it| format!("A fact, not a verdict: {}", it.sentence)));
+    lines.extend(changes.iter().map(terminal::change));
+    lines.push(format!("In {}:\n  marks.csv     the marks", folder.display()));
+    lines.extend(upload::write(sheet.as_ref(), &class, &marks, folder, context)?);
+
+    let played = report.map(|report| (report.results, report.analysis));
+    let by_hand = report::course::publish(&class, &marks, &ranks, played, folder)?;
+    lines.push("  public/       the leaderboard, with pseudonyms only".to_owned());
+    lines.push(
+        "  feedback/     a private page for each student, all of them in feedback.zip too"
+            .to_owned(),
+    );
+    if !by_hand.is_empty() {
+        let ids = text::list(by_hand);
+        lines.push(format!("                Your learning system has no place for those of {ids}: send them by hand."));
+    }
+    lines.push("All else there is for the staff alone.\n".to_owned());
+    Ok(Marking { summary: lines.join("\n") })
+}
+
+/// Writes the files about the games. If some are missing, it removes those that show marks.
+pub(super) fn report_on_games(class: &Class, folder: &Path) -> Result<GamesState, Error> {
+    if class.entrants().next().is_none() {
+        return Ok(GamesState::Complete(None));
+    }
+    let games = journal::load(folder)?;
+    let refuse = |cause| BadInput::in_file(&folder.join(class_file::FILE_NAME), cause);
+    class.check_games(&games).map_err(refuse)?;
+    let report = derived_files::report_on(games, folder)?;
+    report.write(folder)?;
+    if report.summary.scheduled_games.is_none() {
+        return Ok(GamesState::Complete(Some(Box::new(report))));
+    }
+    report::course::remove_marks(folder)?;
+    report::course::write_matches(class, folder)?;
+    Ok(GamesState::Partial(report.notes().swap_remove(0)))
+}
+
+/// Returns the time in UTC, to the second.
+pub(super) fn now() -> String {
+    humantime::format_rfc3339_seconds(SystemTime::now()).to_string()
+}
+
+/// Once late work has a rank, later work cannot move that either.
+fn keep_late_ranks(class: &mut Class, ranks: &Ranks) {
+    let Some(release) = &mut class.release else { return };
+    for (&bot, rank) in ranks {
+        if !release.ranks.contains_key(&bot) {
+            release.late_ranks.insert(bot, rank.clone());
+        }
+    }
+}
+
+fn warn(class: &Class, marks: &[Mark<'_>], folder: &Path, context: &Context) {
+    let ids = |is_meant: &dyn Fn(&Mark<'_>) -> bool| {
+        text::list(marks.iter().filter(|mark| is_meant(mark)).map(|mark| &mark.student.id))
+    };
+    let untimed = ids(&|mark| {
+        mark.submission.is_some() && mark.days_late.is_none() && mark.total().is_some()
+    });
+    if class.scheme.late.is_some() && !untimed.is_empty() {
         context.notify(format!(
-            "Warning: the sheet is out of {theirs}, and the marks are out of {most}. They are not scaled."
+            "Warning: it is not known when {untimed} sent their work, so they have no late penalty. \
+             Give the time with --submitted, or as `submitted` under [student.ID]."
         ));
     }
-    let (filled, unmarked) = sheet.filled(|ids, group| {
-        let own = ids.iter().find_map(|id| marks.iter().find(|mark| mark.student.has_id(id)));
-        let is_their_groups = |mark: &&Mark<'_>| is_same_group(&mark.student.person.name, group);
-        marks.iter().find(is_their_groups).or(own).map(Mark::total)
-    });
-    files::replace(&folder.join("upload.csv"), filled)?;
-    let left = (unmarked > 0).then(|| {
-        format!("; {} matched no student and are as they were", text::count(unmarked, "row"))
-    });
-    Ok(format!("  upload.csv   your sheet, filled in{}\n", left.unwrap_or_default()))
+    let in_doubt = ids(&|mark| mark.has_borderline_bonus());
+    let plays_more = class.plan.is_some_and(|plan| plan.bonus_pairs > 0) && class.release.is_none();
+    if plays_more && !class.has_chosen_bonus_games() && !in_doubt.is_empty() {
+        context.notify(format!(
+            "Warning: the bonus of {in_doubt} is within the error bars. For their extra games, run \
+             the course again with --out {} and no submissions.",
+            folder.display()
+        ));
+    }
 }

@@ -1,15 +1,43 @@
 //! A coursework competition: from a download of submissions to marks.
+//!
+//! ```text
+//! course_file ─> baselines ─> lists ─> import ─> verdicts ─> games ─> marking
+//! ```
+//!
+//! `run` takes those steps. Every other use case works from the folder that it leaves.
 
+mod archive;
 mod autograde;
+mod baselines;
+mod builder;
+mod course_file;
 mod estimate;
+mod games;
+mod import;
 mod init;
-mod intake;
-mod job;
+mod lists;
 mod marking;
-mod prepare;
+mod merge;
+mod plan;
+mod record;
+mod release;
+mod restore;
 mod run;
+mod screening;
+mod solo;
+mod sources;
+mod trial;
+mod upload;
+mod verdicts;
 
-pub use autograde::{AutogradeRequest, autograde};
-pub use init::{COURSE_FILE, init};
+pub use archive::archive;
+pub use autograde::{AutogradeRequest, autograde, write_autograder_failure};
+pub use course_file::read_course;
+pub use init::init;
 pub use marking::{Marking, write_marks};
+pub(super) use merge::{merge_class, number_merged_games};
+pub use release::release;
+pub(super) use restore::restore_bots;
 pub use run::{RunOutcome, RunRequest, run};
+pub use sources::export_sources;
+pub use trial::{TrialRequest, trial};

@@ -2,15 +2,24 @@
 
 use std::path::{Path, PathBuf};
 
-use super::job::Job;
-use super::marking::{Marking, write_marks};
+use super::builder::{self, SubmissionBuilder, WORK_FOLDER};
+use super::games::ClassGames;
+use super::import::Importer;
+use super::lists::{self, ReadLists};
+use super::marking::{self, Marking, write_marks};
+use super::{baselines, course_file, plan, record, verdicts};
 use crate::app::context::Context;
 use crate::app::error::Error;
-use crate::app::steps::{analysis, new_dated_folder};
-use crate::domain::course::Course;
+use crate::app::steps::{PreparedTournament, ResultsFolder, analysis, new_dated_folder, solver};
+use crate::domain::bad_input::BadInput;
+use crate::domain::course::{Class, Course, CourseSchedule, Lists, Plan, Scheme};
 use crate::domain::games::Played;
-use crate::storage::course::class_file;
+use crate::domain::text;
+use crate::domain::tournament::{MAX_BOTS, Tournament};
+use crate::report;
 use crate::storage::course::download::Download;
+use crate::storage::course::kept_inputs::KeptInputs;
+use crate::storage::course::{SubmissionStore, class_file};
 use crate::storage::journal;
 
 /// How many pairs against each baseline are graded for the feedback. `arena analyze` grades all.
@@ -18,6 +27,7 @@ const ANALYSED_PAIRS: u32 = 2;
 
 pub struct RunRequest {
     pub course: Course,
+    /// A later one replaces the work of an earlier one. A regrade has none.
     pub downloads: Vec<PathBuf>,
     /// Where submissions are built.
     pub work: Option<PathBuf>,
@@ -31,40 +41,222 @@ pub struct Finished {
 }
 
 pub enum RunOutcome {
-    /// A dry run, with the time that the games would take if there are any.
-    Estimated(Option<String>),
+    /// Who gets which work, and the time that the games would take.
+    DryRun(String),
     Marked(Marking),
     Cancelled,
 }
 
-pub fn run(request: RunRequest, context: &Context) -> Result<Finished, Error> {
-    let mut course = request.course;
+/// Marks a class, or brings its marks up to date. Until the first game nothing that the folder
+/// had is changed, so a run that is refused or cancelled before then costs nobody anything.
+pub fn run(mut request: RunRequest, context: &Context) -> Result<Finished, Error> {
+    request.course.apply_defaults()?;
     let downloads =
-        request.downloads.iter().map(|path| Download::open(path)).collect::<Result<Vec<_>, _>>()?;
-    let folder = match &course.settings.out {
-        Some(out) => out.clone(),
-        None => new_dated_folder()?,
+        request.downloads.iter().map(|it| Download::open(it)).collect::<Result<Vec<_>, _>>()?;
+    let out = request.course.settings.out.clone();
+    let earlier = out.as_deref().map(class_file::read).transpose()?.flatten();
+    if downloads.is_empty() && earlier.is_none() {
+        let cause = "name the submissions, or give the --out of an earlier run to mark it again";
+        return Err(BadInput::new(cause).into());
+    }
+    let folder = out.map_or_else(new_dated_folder, Ok)?;
+    check_folder_is_apart(&folder, &request.downloads)?;
+    let kept = KeptInputs::of(&folder);
+    course_file::fall_back_to_copies(&mut request.course, &kept);
+    let lists = lists::read(&request.course, earlier.as_ref().map(|it| &it.lists), &kept, context)?;
+
+    let results = ResultsFolder::open(&folder)?;
+    if earlier.is_none() && !results.headers().is_empty() {
+        let cause = "holds a tournament that is not a course. Choose another --out.";
+        return Err(BadInput::in_file(&folder, cause).into());
+    }
+    let run = Run { request: &request, earlier, results, kept, lists, context };
+    let outcome = match run.complete(downloads) {
+        Err(_) if context.cancellation.is_cancelled() => RunOutcome::Cancelled,
+        outcome => outcome?,
     };
-    let job = Job {
-        folder: &folder,
-        work: request.work.as_deref(),
-        sources: &request.downloads,
-        context,
-    };
-    let played = job.play(&mut course, downloads, request.is_dry_run);
-    if context.cancellation.is_cancelled() {
-        return Ok(Finished { folder, outcome: RunOutcome::Cancelled });
-    }
-    let estimate = played?;
-    if request.is_dry_run {
-        return Ok(Finished { folder, outcome: RunOutcome::Estimated(estimate) });
-    }
-    if request.analyzes {
-        analyze_first_games(&folder, course.settings.bots.len(), context)?;
-    }
-    let class = class_file::read(&folder)?.expect("the job has written the class");
-    let outcome = RunOutcome::Marked(write_marks(class, &folder, context)?);
     Ok(Finished { folder, outcome })
+}
+
+/// One run of a course, in a folder that it has locked.
+struct Run<'a> {
+    request: &'a RunRequest,
+    earlier: Option<Class>,
+    results: ResultsFolder,
+    kept: KeptInputs,
+    lists: ReadLists,
+    context: &'a Context,
+}
+
+impl Run<'_> {
+    fn complete(mut self, downloads: Vec<Download>) -> Result<RunOutcome, Error> {
+        let folder = self.results.path.clone();
+        let work = self.request.work.clone().unwrap_or(folder.join(WORK_FOLDER));
+        let work = builder::create_work_folder(&work)?;
+        let course = &self.request.course;
+        let chosen = plan::choose(course, self.earlier.as_ref(), self.latest(), self.context);
+        let baselines = self.prepare_baselines(chosen.most_pairs, &work)?;
+        let mut store = SubmissionStore::open(&folder);
+        let mut class = self.import(downloads, chosen.plan, &baselines, &mut store)?;
+
+        let options = course.student_options();
+        let builder = SubmissionBuilder {
+            work,
+            store: &store,
+            baselines: &baselines,
+            options,
+            context: self.context,
+        };
+        let earlier = self.earlier.as_ref().map_or(&[][..], |earlier| &earlier.submissions);
+        verdicts::decide(&mut class, earlier, &builder)?;
+        self.context.notify(report::course::terminal::screening(&class));
+
+        let conditions = &baselines.tournament;
+        let possible = chosen.plan.limited_to(conditions.pairs);
+        let schedule =
+            CourseSchedule::new(conditions, &class, possible, self.latest(), chosen.keeps_pairs);
+        let games =
+            ClassGames { class: &class, baselines: &baselines, schedule, context: self.context };
+        let has_games = class.entrants().next().is_some();
+        let estimate = has_games.then(|| games.estimate(&self.results)).transpose()?;
+        self.context.cancellation.check()?;
+        if self.request.is_dry_run {
+            let matches = report::course::terminal::matches(&class);
+            return Ok(RunOutcome::DryRun(
+                matches + &estimate.map(|it| it + "\n").unwrap_or_default(),
+            ));
+        }
+
+        store.commit()?;
+        record::keep_inputs(course, &self.lists, &baselines, &folder, self.context)?;
+        class_file::write(&class, &folder)?;
+        if let Some(estimate) = estimate {
+            self.context.notify(estimate);
+            if games.play(&mut self.results).or_else(|error| self.after_failure(error))? {
+                class.bonus_games_chosen_for = Some(class.entrants_digest());
+                class_file::write(&class, &folder)?;
+            }
+        }
+        if self.request.analyzes {
+            analyze_first_games(&folder, class.baselines, self.context)?;
+        }
+        Ok(RunOutcome::Marked(write_marks(class, &folder, self.context)?))
+    }
+
+    fn latest(&self) -> Option<&Tournament> {
+        self.results.headers().last().map(|header| &header.tournament)
+    }
+
+    /// A course file that is the folder's own copy plays the folder's copies of its baselines too.
+    fn prepare_baselines(&self, pairs: u32, work: &Path) -> Result<PreparedTournament, Error> {
+        let course = &self.request.course;
+        let mut copies = None;
+        if let Some((latest, earlier)) = self.latest().zip(self.earlier.as_ref())
+            && course_file::is_kept_copy(course, &self.kept)
+        {
+            let recorded = latest.bots.get(..earlier.baselines).unwrap_or_default();
+            copies = Some(baselines::from_copies(recorded, &self.kept)?);
+        }
+        let mut baselines =
+            baselines::prepare(course, pairs, copies, self.results.headers(), self.context)?;
+        if baselines.tournament.sandbox.is_none() {
+            self.context.notify(
+                "Warning: without the sandbox, every submission and its build run with all of your own rights.",
+            );
+        }
+        let Lists { roster, sheet, .. } = self.lists.lists.clone();
+        let private =
+            [self.results.path.clone(), work.to_owned()].into_iter().chain(roster).chain(sheet);
+        baselines.private_paths.extend(private.chain(self.request.downloads.iter().cloned()));
+        solver::prepare_perfect(&baselines, self.context)?;
+        Ok(baselines)
+    }
+
+    /// Returns the class with its students and their work, which is not built yet.
+    fn import(
+        &self,
+        downloads: Vec<Download>,
+        plan: Plan,
+        baselines: &PreparedTournament,
+        store: &mut SubmissionStore,
+    ) -> Result<Class, Error> {
+        let course = &self.request.course;
+        let names: Vec<&str> =
+            baselines.tournament.bots.iter().map(|bot| bot.name.as_str()).collect();
+        for line in self.lists.describe() {
+            self.context.notify(line);
+        }
+        let importer = Importer {
+            course,
+            earlier: self.earlier.as_ref(),
+            folder: &self.results.path,
+            baselines: &names,
+            context: self.context,
+        };
+        let joined = importer.import(downloads, self.lists.directory.clone(), store)?;
+        if joined.submissions.len() + names.len() > MAX_BOTS {
+            let limit = text::count(MAX_BOTS, "bot");
+            return Err(BadInput::new(format!(
+                "a course takes at most {limit}, the baselines included"
+            ))
+            .into());
+        }
+        for warning in &joined.warnings {
+            self.context.notify(format!("Warning: {warning}"));
+        }
+        let mut class = Class {
+            title: course.title.clone(),
+            baselines: names.len(),
+            hides_baselines: course.hides_baselines,
+            protocol: course.protocol,
+            scheme: Scheme {
+                scaled_maximum: self.lists.scaled_maximum(course)?,
+                ..course.scheme.clone()
+            },
+            plan: Some(plan),
+            course_file: course.settings.file.as_ref().and_then(|file| file.canonicalize().ok()),
+            lists: self.lists.lists.clone(),
+            sheet_digest: self.lists.sheet.as_ref().map(|sheet| sheet.people.digest()),
+            submissions: joined.submissions.into_iter().map(|(_, submission)| submission).collect(),
+            students: joined.students,
+            ..Class::default()
+        };
+        match self.earlier.clone() {
+            Some(earlier) => class.resume_from(earlier),
+            None => class.secret = new_secret()?,
+        }
+        class.assign_pseudonyms();
+        Ok(class)
+    }
+
+    /// Brings the derived files up to date with the games that were played before `error`.
+    fn after_failure(&self, error: Error) -> Result<bool, Error> {
+        if let Ok(Some(class)) = class_file::read(&self.results.path) {
+            // The first error is the one to report.
+            marking::report_on_games(&class, &self.results.path).ok();
+        }
+        Err(error)
+    }
+}
+
+fn check_folder_is_apart(folder: &Path, downloads: &[PathBuf]) -> Result<(), Error> {
+    let folder = std::path::absolute(folder).map_err(Error::cannot("find the results folder"))?;
+    for download in downloads {
+        if download.canonicalize().is_ok_and(|download| folder.starts_with(download)) {
+            let cause =
+                "holds the results folder. Choose an --out beside the submissions, not among them.";
+            return Err(BadInput::in_file(download, cause).into());
+        }
+    }
+    Ok(())
+}
+
+fn new_secret() -> Result<String, Error> {
+    let mut bytes = [0; 16];
+    let drawn =
+        getrandom::fill(&mut bytes).map_err(|error| std::io::Error::other(error.to_string()));
+    drawn.map_err(Error::cannot("draw a secret"))?;
+    Ok(format!("{:032x}", u128::from_le_bytes(bytes)))
 }
 
 fn analyze_first_games(folder: &Path, baselines: usize, context: &Context) -> Result<(), Error> {

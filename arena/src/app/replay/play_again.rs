@@ -7,6 +7,7 @@ use kalah::game::{BySeat, Seat};
 
 use super::recorded::{Request, find_game};
 use crate::app::context::Context;
+use crate::app::course;
 use crate::app::error::Error;
 use crate::app::event::{Event, WireLine};
 use crate::app::steps::{Builds, PreparedTournament, build_bot, new_builder};
@@ -35,10 +36,15 @@ pub fn play_again(request: &Request, context: &Context) -> Result<PlayedAgain, E
         private_paths: vec![request.folder.clone()],
     };
     let bots = Seat::BOTH.map(|seat| recorded.scheduled.bot(seat));
-    // A submission was built once, in the course's own folder, and has no source elsewhere.
-    let first_submission =
-        class_file::read(&request.folder)?.map_or(usize::MAX, |class| class.baselines);
-    build_again(&mut prepared, bots.into_iter().filter(|&bot| bot < first_submission), context)?;
+    let _temporary_builds = match class_file::read(&request.folder)? {
+        Some(class) => {
+            Some(course::restore_bots(&mut prepared, &bots, &class, &request.folder, context)?)
+        }
+        None => {
+            build_again(&mut prepared, bots.into_iter(), context)?;
+            None
+        }
+    };
 
     // The lines are sent on from this thread, so that a slow terminal is on nobody's clock.
     let lines = Arc::new(Mutex::new(Vec::new()));

@@ -46,14 +46,14 @@ pub fn write_page(request: &Request, path: &Path) -> Result<(), Error> {
 
 /// Returns all the folder's games, and the one that is asked for.
 pub(super) fn find_game(request: &Request) -> Result<(Games, Played), Error> {
-    let games = journal::load(&request.folder)?;
-    let Some(played) = request.game.checked_sub(1).and_then(|index| games.game(index)).cloned()
-    else {
+    let games = journal::load_with_game(&request.folder, request.game)?;
+    let scheduled = games.schedule.numbered(request.game);
+    let Some(played) = scheduled.and_then(|scheduled| games.game(scheduled.index)).cloned() else {
         let cause = format!(
             "has no game {}. It holds {}, with numbers from 1 to {}.",
             request.game,
             text::count(games.played.len(), "game"),
-            games.schedule.games()
+            games.schedule.in_order().last().map_or(0, |last| last.game())
         );
         return Err(BadInput::in_file(&request.folder, cause).into());
     };

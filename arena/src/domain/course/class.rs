@@ -1,211 +1,177 @@
-//! `course.json`: the students, their submissions and the scheme. It is private to the staff.
+//! All that is known of a course besides its games. It is private to the staff.
 
-use std::collections::{BTreeMap, BTreeSet};
-use std::fmt;
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Course, Scheme, pseudonyms};
-use crate::domain::bad_input::BadInput;
-use crate::domain::tournament::Bot;
+use super::history::History;
+use super::plan::Plan;
+use super::pseudonyms;
+use super::ranking::{self, Ranks, Release};
+use super::scheme::Scheme;
+use super::student::Student;
+use super::submission::{Status, Submission};
+use crate::domain::games::Games;
+use crate::domain::tournament::{Bot, BotId, Protocol};
 
+/// The content of `course.json`. Marks follow from this and the journal.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Class {
-    pub format: u32,
     pub title: String,
     /// What makes the pseudonyms impossible to guess.
-    secret: String,
+    pub secret: String,
     /// By submission's id. One that was given stays.
     pub pseudonyms: BTreeMap<String, String>,
     /// How many of the tournament's first bots are baselines.
     pub baselines: usize,
     pub hides_baselines: bool,
+    /// What the students' bots speak, unless their `bot.toml` says.
+    pub protocol: Option<Protocol>,
     pub scheme: Scheme,
-    /// The sheet to fill in, and its column for the mark.
-    pub sheet: Option<(PathBuf, Option<String>)>,
-    pub roster: Option<PathBuf>,
+    /// How many games were asked for. The first release did not record it.
+    pub plan: Option<Plan>,
+    /// Where the course file was. The folder keeps a copy of it, and of the lists.
+    pub course_file: Option<PathBuf>,
+    pub lists: Lists,
+    /// A digest of the sheet's rows as the students were joined to them.
+    pub sheet_digest: Option<BotId>,
     pub submissions: Vec<Submission>,
     pub students: Vec<Student>,
-    /// Each student's mark and submission's hash when marks were last written, and every change.
-    pub marked: BTreeMap<String, (f64, String)>,
-    pub changes: Vec<Change>,
+    /// The [`Class::entrants_digest`] for which the extra games for the bonus have been chosen.
+    pub bonus_games_chosen_for: Option<BotId>,
+    /// Whether the first release numbered the games, which it did in the order of the ids.
+    pub is_numbered_by_id: bool,
+    pub release: Option<Release>,
+    pub history: History,
 }
 
+/// The roster and the sheet, and how to read them.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Person {
-    pub id: String,
-    pub name: String,
+pub struct Lists {
+    pub roster: Option<PathBuf>,
+    pub sheet: Option<PathBuf>,
+    pub sheet_column: Option<String>,
+    pub id_column: Option<String>,
+    pub group_column: Option<String>,
 }
 
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub struct Submission {
-    /// The id of whoever sent it, which is also its bot's name.
-    pub id: String,
-    /// All whom the download names as its authors.
-    pub authors: Vec<Person>,
-    pub late: bool,
-    /// Its folder in a Moodle download, which names its feedback too.
-    pub moodle_folder: Option<String>,
-    /// The SHA-256 of its files' names and contents.
-    pub hash: String,
-    /// The same for the contents alone.
-    pub content_hash: String,
-    /// The hashes of the same student's earlier work.
-    pub replaces: BTreeSet<String>,
-    pub status: Status,
-    pub reason: String,
-    /// The build's output, or the evidence of a failed screening.
-    pub log: String,
-    /// How long a game against `easy` took in the screening.
-    pub game_seconds: f64,
-    /// There is one if the status is [`Status::Ok`].
-    pub bot: Option<Bot>,
-}
+impl Lists {
+    /// Returns these lists, with `fallback` filling the gaps.
+    pub fn or(self, fallback: Self) -> Self {
+        Self {
+            roster: self.roster.or(fallback.roster),
+            sheet: self.sheet.or(fallback.sheet),
+            sheet_column: self.sheet_column.or(fallback.sheet_column),
+            id_column: self.id_column.or(fallback.id_column),
+            group_column: self.group_column.or(fallback.group_column),
+        }
+    }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-#[serde(rename_all = "kebab-case")]
-pub enum Status {
-    Ok,
-    /// The student sent nothing.
-    #[default]
-    Missing,
-    /// The files could not be unpacked safely.
-    Refused,
-    NoBot,
-    BuildFailed,
-    ScreenFailed,
-}
-
-/// Somebody who gets a mark.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Student {
-    #[serde(flatten)]
-    pub person: Person,
-    pub group: String,
-    /// The other ids that the roster has for them.
-    pub aliases: Vec<String>,
-    /// The id of their own submission or their group's.
-    pub submission: Option<String>,
-    /// Whether there is a roster, and it lacks them.
-    pub is_unlisted: bool,
-}
-
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Change {
-    pub when: String,
-    pub id: String,
-    pub was: Option<f64>,
-    pub now: f64,
-    pub hash_was: String,
-    pub hash_now: String,
+    /// Returns these lists, with what an `earlier` run had. A column is remembered only for its file.
+    pub fn or_remembered(self, mut earlier: Self) -> Self {
+        let is_new = |own: &Option<PathBuf>, old: &Option<PathBuf>| own.is_some() && own != old;
+        if is_new(&self.sheet, &earlier.sheet) {
+            earlier.sheet_column = None;
+        }
+        if is_new(&self.roster, &earlier.roster) {
+            earlier.id_column = None;
+            earlier.group_column = None;
+        }
+        self.or(earlier)
+    }
 }
 
 impl Class {
-    /// Checks that each override is for one of the students.
-    pub fn of(
-        course: &Course,
-        baselines: usize,
-        students: Vec<Student>,
-        submissions: Vec<Submission>,
-    ) -> Result<Self, BadInput> {
-        if let Some(id) = course
-            .scheme
-            .overrides
-            .keys()
-            .find(|id| !students.iter().any(|student| student.has_id(id)))
-        {
-            return Err(course
-                .settings
-                .refuse("override", format!("no student has the id `{id}`")));
+    /// Returns the bots that play.
+    pub fn entrants(&self) -> impl Iterator<Item = &Bot> {
+        self.submissions.iter().filter_map(Submission::entrant)
+    }
+
+    /// Returns a digest that changes whenever a bot joins or leaves.
+    pub fn entrants_digest(&self) -> BotId {
+        BotId::of(self.entrants().map(|bot| bot.id.to_string()).collect::<BTreeSet<_>>())
+    }
+
+    /// Whether the extra games for the bonus have been chosen for the bots that play now.
+    pub fn has_chosen_bonus_games(&self) -> bool {
+        self.bonus_games_chosen_for == Some(self.entrants_digest())
+    }
+
+    /// Returns, for each submission's id, the students who have it.
+    pub fn students_by_submission(&self) -> HashMap<&str, Vec<&Student>> {
+        let mut students = HashMap::<&str, Vec<&Student>>::new();
+        for student in &self.students {
+            if let Some(id) = &student.submission {
+                students.entry(id).or_default().push(student);
+            }
         }
-        let whole = |path: &PathBuf| path.canonicalize().unwrap_or(path.clone());
-        let sheet = course.sheet.as_ref().map(|path| (whole(path), course.sheet_column.clone()));
-        let Course { title, hides_baselines, scheme, .. } = course.clone();
-        Ok(Self {
-            title,
-            baselines,
-            hides_baselines,
-            scheme,
-            sheet,
-            roster: course.roster.as_ref().map(whole),
-            submissions,
-            students,
-            ..Self::default()
-        })
+        students
+    }
+
+    /// Ranks the bots of these games, by the released ranks if there are any.
+    pub fn ranks(&self, games: &Games) -> Ranks {
+        ranking::rank(games, self.baselines, &self.scheme.bonuses, self.release.as_ref())
     }
 
     /// Gives a pseudonym to each submission that lacks one.
-    pub fn assign_pseudonyms(&mut self) -> std::io::Result<()> {
-        if self.secret.is_empty() {
-            self.secret = pseudonyms::secret()?;
+    pub fn assign_pseudonyms(&mut self) {
+        pseudonyms::assign(&mut self.pseudonyms, &self.secret, &self.submissions);
+    }
+
+    /// Takes over what must outlive a run from the class that the folder had before.
+    pub fn resume_from(&mut self, earlier: Self) {
+        self.secret = earlier.secret;
+        self.pseudonyms = earlier.pseudonyms;
+        self.is_numbered_by_id |= earlier.is_numbered_by_id;
+        self.release = earlier.release;
+        self.history = earlier.history;
+        if self.plan == earlier.plan || earlier.plan.is_none() {
+            self.bonus_games_chosen_for = earlier.bonus_games_chosen_for;
         }
-        for submission in &self.submissions {
-            if !self.pseudonyms.contains_key(&submission.id) {
-                let name = pseudonyms::draw(&self.secret, &submission.id, |name| {
-                    self.pseudonyms.values().any(|taken| taken == name)
-                });
-                self.pseudonyms.insert(submission.id.clone(), name);
+    }
+
+    /// Checks what the rest of the arena takes for granted.
+    pub fn check(&self) -> Result<(), String> {
+        let mut submissions = BTreeSet::new();
+        for Submission { id, verdict, hash, .. } in &self.submissions {
+            let is_sound = submissions.insert(id)
+                && self.pseudonyms.contains_key(id)
+                && hash.bytes().all(|byte| byte.is_ascii_hexdigit())
+                && (verdict.status == Status::Ok) == verdict.bot.is_some()
+                && verdict.bot.as_ref().is_none_or(|bot| bot.name == *id);
+            if !is_sound {
+                return Err(format!("the record of the submission `{id}` is damaged"));
             }
+        }
+        let mut students = BTreeSet::new();
+        for Student { id, submission, .. } in &self.students {
+            if !students.insert(id)
+                || submission.as_ref().is_some_and(|it| !submissions.contains(it))
+            {
+                return Err(format!("the record of the student `{id}` is damaged"));
+            }
+        }
+        let marks = self.scheme.thresholds.iter().map(|threshold| threshold.marks);
+        let mut marks = marks.chain(self.scheme.bonuses.iter().map(|bonus| bonus.marks));
+        if self.baselines == 0 || self.secret.is_empty() || marks.any(|marks| marks < 0.0) {
+            return Err("its baselines, its secret or its marking scheme is damaged".to_owned());
         }
         Ok(())
     }
 
-    /// This class, with the pseudonyms and the marks of an earlier one in the same folder.
-    pub fn going_on_from(self, earlier: Option<Self>) -> Self {
-        let Some(Self { secret, pseudonyms, marked, changes, .. }) = earlier else { return self };
-        Self { secret, pseudonyms, marked, changes, ..self }
-    }
-
-    /// Gives a course this class's roster and sheet, unless it names its own.
-    pub fn remind(&self, course: &mut Course) {
-        course.roster = course.roster.take().or(self.roster.clone());
-        if let (None, Some((sheet, column))) = (&course.sheet, self.sheet.clone()) {
-            course.sheet = Some(sheet);
-            course.sheet_column = course.sheet_column.take().or(column);
-        }
-    }
-
-    pub fn submission_of(&self, student: &Student) -> Option<&Submission> {
-        self.submissions
-            .iter()
-            .find(|submission| Some(&submission.id) == student.submission.as_ref())
-    }
-
-    /// Notes the marks that are being written, and returns how many of [`Class::changes`] are new.
-    pub fn note_marks(&mut self, marks: BTreeMap<String, (f64, String)>) -> usize {
-        let when = humantime::format_rfc3339_seconds(std::time::SystemTime::now()).to_string();
-        let known = self.changes.len();
-        for (id, (now, hash_now)) in marks
-            .iter()
-            .filter(|&(id, mark)| !self.marked.is_empty() && self.marked.get(id) != Some(mark))
+    /// Checks that these are the games of this class's bots and baselines.
+    pub fn check_games(&self, games: &Games) -> Result<(), String> {
+        let bots = &games.tournament().bots;
+        let (baselines, students) = bots.split_at(self.baselines.min(bots.len()));
+        let entrants: BTreeSet<BotId> = self.entrants().map(|bot| bot.id).collect();
+        let is_baseline = |name: &String| baselines.iter().any(|bot| bot.name == *name);
+        if entrants == students.iter().map(|bot| bot.id).collect()
+            && self.scheme.thresholds.iter().all(|threshold| is_baseline(&threshold.against))
         {
-            let (was, hash_was) = self.marked.get(id).cloned().unzip();
-            let (when, id, hash_was, hash_now) =
-                (when.clone(), id.clone(), hash_was.unwrap_or_default(), hash_now.clone());
-            self.changes.push(Change { when, id, was, now: *now, hash_was, hash_now });
+            return Ok(());
         }
-        self.marked = marks;
-        self.changes.len() - known
-    }
-}
-
-impl Submission {
-    /// The same submission, which cannot play.
-    pub fn failed(self, status: Status, reason: impl fmt::Display) -> Self {
-        Self {
-            status,
-            reason: crate::domain::text::excerpt(&reason.to_string(), 600),
-            bot: None,
-            ..self
-        }
-    }
-}
-
-impl fmt::Display for Status {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(
-            ["ok", "missing", "refused", "no-bot", "build-failed", "screen-failed"][*self as usize],
-        )
+        Err("it does not fit the journal's games. Run `arena course run` on this folder."
+            .to_owned())
     }
 }

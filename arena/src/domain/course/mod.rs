@@ -1,18 +1,55 @@
-//! A coursework competition: from a download of submissions to marks.
+//! A coursework competition: from the names in a download to marks.
 //!
-//! Every submission that works becomes an ordinary bot, named by its id, in an ordinary journal.
-//! [`Class`] keeps what the journal does not know. Marks are derived from the two.
+//! `layouts` reads who sent each file, and `join` gives each student their work. Every submission
+//! that works becomes an ordinary bot in an ordinary journal, as `schedule` pairs them. [`Class`]
+//! keeps what the journal does not know, and `marks` derives the marks from the two.
 
+mod changes;
 mod class;
 mod copies;
+mod decisions;
+mod directory;
+pub mod file_kinds;
+mod history;
+mod ids;
+pub mod join;
+pub mod layouts;
 mod marks;
+pub mod names;
+mod numbering;
+mod people;
+mod plan;
 mod pseudonyms;
-pub mod schedule;
-pub mod scheme;
+mod ranking;
+mod schedule;
+mod scheme;
+mod sender;
+mod settings;
+mod sources;
+mod student;
+mod submission;
+#[cfg(test)]
+mod tests;
+mod thresholds;
+mod timestamp;
 
-pub use crate::storage::course::course_file::Course;
-pub use crate::storage::course::roster::is_same_group;
-pub use class::{Class, Person, Status, Student, Submission};
-pub use copies::facts_of_likeness;
-pub use marks::{Mark, Test};
-pub use scheme::Scheme;
+pub use class::{Class, Lists};
+pub use copies::{Likeness, likenesses};
+pub use decisions::{Decisions, Override, Repair, WrittenDecisions};
+pub use directory::{Directory, free_id};
+pub use history::{Change, History, Marked};
+pub use ids::{IdKind, Ids, is_number, is_same_id};
+pub use marks::{Mark, marks};
+pub use numbering::{Meeting, Numbering};
+pub use people::{IdColumn, PeopleList, Person};
+pub use plan::Plan;
+pub use ranking::{Ranks, Release};
+pub use schedule::CourseSchedule;
+pub use scheme::{Bonus, LatePolicy, Scheme, Threshold};
+pub use sender::{Author, Layout, Sender, SubmittedBy};
+pub use settings::Course;
+pub use sources::StarterFiles;
+pub use student::Student;
+pub use submission::{Status, Submission, Verdict};
+pub use thresholds::{Scores, ThresholdResult};
+pub use timestamp::Timestamp;

@@ -1,7 +1,8 @@
 //! Names for the leaderboard, which say nothing to whoever lacks the course's secret.
 
-use std::io;
+use std::collections::{BTreeMap, BTreeSet};
 
+use super::submission::Submission;
 use crate::domain::tournament::BotId;
 
 const COLOURS: [&str; 16] = [
@@ -14,18 +15,55 @@ const ANIMALS: [&str; 24] = [
     "pelican", "puffin", "tapir", "toucan", "walrus",
 ];
 
-pub(super) fn secret() -> io::Result<String> {
-    let half = || getrandom::u64().map_err(|error| io::Error::other(error.to_string()));
-    Ok(format!("{:016x}{:016x}", half()?, half()?))
+/// Gives a pseudonym to each submission whose id has none. It comes from the secret and the work,
+/// and never from the id, so that nothing about the ids can be learned from it.
+pub(super) fn assign(
+    pseudonyms: &mut BTreeMap<String, String>,
+    secret: &str,
+    submissions: &[Submission],
+) {
+    let mut taken: BTreeSet<String> = pseudonyms.values().cloned().collect();
+    let mut unnamed: Vec<&Submission> =
+        submissions.iter().filter(|it| !pseudonyms.contains_key(&it.id)).collect();
+    unnamed.sort_by_key(|submission| &submission.hash);
+    for submission in unnamed {
+        let mut attempt = 0;
+        while !taken.insert(draw(secret, &submission.hash, attempt)) {
+            attempt += 1;
+        }
+        pseudonyms.insert(submission.id.clone(), draw(secret, &submission.hash, attempt));
+    }
 }
 
-pub(super) fn draw(secret: &str, id: &str, is_taken: impl Fn(&str) -> bool) -> String {
-    let name = |attempt: u32| {
-        let BotId(digest) = BotId::of([secret, id, &attempt.to_string()]);
-        let pick = |words: &[&'static str], shift: u32| {
-            words[(digest >> shift) as u16 as usize % words.len()]
+/// There are 34,560 names, and a course has at most 2,000 submissions at a time.
+fn draw(secret: &str, hash: &str, attempt: u32) -> String {
+    let BotId(digest) = BotId::of([secret, hash, &attempt.to_string()]);
+    let colour = COLOURS[digest as u16 as usize % COLOURS.len()];
+    let animal = ANIMALS[(digest >> 16) as u16 as usize % ANIMALS.len()];
+    format!("{colour}-{animal}-{}", 10 + (digest >> 32) % 90)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn assigned(secret: &str, works: &[(&str, &str)]) -> BTreeMap<String, String> {
+        let submission = |&(id, hash): &(&str, &str)| Submission {
+            id: id.into(),
+            hash: hash.into(),
+            ..Submission::default()
         };
-        format!("{}-{}-{}", pick(&COLOURS, 0), pick(&ANIMALS, 16), 10 + (digest >> 32) % 90)
-    };
-    (0..).map(name).find(|name| !is_taken(name)).expect("there are more names than submissions")
+        let mut pseudonyms = BTreeMap::from([("old".to_owned(), "kept".to_owned())]);
+        assign(&mut pseudonyms, secret, &works.iter().map(submission).collect::<Vec<_>>());
+        pseudonyms
+    }
+
+    #[test]
+    fn a_pseudonym_follows_the_work_and_the_secret_and_is_never_shared_or_changed() {
+        let first = assigned("s", &[("1", "a"), ("2", "b"), ("3", "b"), ("old", "c")]);
+        assert_eq!(first["old"], "kept");
+        assert_ne!(first["2"], first["3"]);
+        assert_eq!(assigned("s", &[("9", "a")])["9"], first["1"]);
+        assert_ne!(assigned("t", &[("1", "a")])["1"], first["1"]);
+    }
 }

@@ -1,97 +1,210 @@
 //! Who plays whom in a course: everyone against the baselines, and then against classmates.
+//!
+//! The bots are in an order that comes from their work and the `rng_seed`, never from the students'
+//! ids, so that no game's number and no list of bots tells who is who.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, HashMap};
 
-use super::marks::{Meetings, Test};
-use super::scheme::Threshold;
-use super::{Course, Submission};
-use crate::domain::games::Games;
-use crate::domain::tournament::{BotId, Design, Pairing, Tournament};
+use super::class::Class;
+use super::marks::Mark;
+use super::numbering::{Meeting, Numbering};
+use super::plan::Plan;
+use super::submission::Submission;
+use crate::domain::tournament::{Bot, BotId, Design, Tournament};
 
-/// The whole tournament. `field` has the baselines as its bots, and openings enough for the extra
-/// pairs. A pairing that was given those in the `earlier` tournament keeps them.
-pub fn tournament(
-    field: &Tournament,
-    course: &Course,
-    submissions: &[Submission],
-    earlier: Option<&Tournament>,
-) -> Tournament {
-    let mut tournament = field.clone();
-    tournament.bots.extend(submissions.iter().filter_map(|submission| submission.bot.clone()));
-    tournament.pairs = course.pairs().min(field.pairs);
-    let (baselines, students) = (0..field.bots.len(), field.bots.len()..tournament.bots.len());
-    let extended = earlier
-        .filter(|earlier| earlier.pairs == tournament.pairs)
-        .into_iter()
-        .flat_map(|earlier| {
-            let pairings =
-                earlier.pairings().into_iter().filter(|pairing| pairing.pairs > earlier.pairs);
-            pairings.map(|pairing| pairing.bots.map(|bot| earlier.bots[bot].id))
-        });
-    let extended: BTreeSet<[BotId; 2]> = extended.collect();
-    let against_baseline = |bots: [usize; 2]| {
-        let is_extended = extended.contains(&bots.map(|bot| tournament.bots[bot].id));
-        Pairing {
-            bots,
-            pairs: if is_extended { most_pairs(field, course) } else { tournament.pairs },
+/// How many rivals on each side in the ranking a bot meets when its bonus is in doubt.
+const RIVALS_EACH_SIDE: usize = 5;
+
+/// The pairs that a course's bots are to play. Pairs can be added, and none is taken away.
+#[derive(Clone)]
+pub struct CourseSchedule<'a> {
+    /// The game, with the baselines as its bots. Its `pairs` is the most that its openings allow.
+    conditions: &'a Tournament,
+    class: &'a Class,
+    plan: Plan,
+    /// The baselines, and then the students' bots.
+    bots: Vec<Bot>,
+    /// By the indices of two bots. The student comes before a baseline, or else the lower index.
+    pairs: BTreeMap<[usize; 2], u32>,
+}
+
+impl<'a> CourseSchedule<'a> {
+    /// Schedules what the plan and the appeals ask for. `latest` is the folder's last tournament,
+    /// whose bots keep their order. If `keeps_pairs`, they also keep all the pairs that they had.
+    pub fn new(
+        conditions: &'a Tournament,
+        class: &'a Class,
+        plan: Plan,
+        latest: Option<&Tournament>,
+        keeps_pairs: bool,
+    ) -> Self {
+        let bots = bots_in_order(conditions, class, latest);
+        let mut schedule = Self { conditions, class, plan, bots, pairs: BTreeMap::new() };
+        let mut is_new = vec![true; schedule.bots.len()];
+        if let Some(latest) = latest.filter(|_| keeps_pairs) {
+            schedule.keep_pairs_of(latest, &mut is_new);
         }
-    };
-    let mut pairings: Vec<Pairing> = students
-        .clone()
-        .flat_map(|student| baselines.clone().map(move |baseline| [student, baseline]))
-        .map(against_baseline)
-        .collect();
+        schedule.add_baseline_games();
+        schedule.add_class_games(&is_new);
+        schedule
+    }
 
-    // Each meets their neighbours on a ring. A place on it follows from the id alone, so late work
-    // gives nobody else a new opponent.
-    let mut ring: Vec<usize> = students.collect();
-    ring.sort_by_cached_key(|&bot| {
-        BotId::of([tournament.rng_seed.to_string(), tournament.bots[bot].name.clone()])
-    });
-    let reach =
-        course.opponents.map_or(ring.len(), |opponents| opponents as usize).min(ring.len()) / 2;
-    let meeting = |place: usize, step: usize| {
-        let [a, b] = [ring[place], ring[(place + step) % ring.len()]];
-        [a.min(b), a.max(b)]
-    };
-    let meetings: BTreeSet<[usize; 2]> = (0..ring.len())
-        .flat_map(|place| (1..=reach).map(move |step| meeting(place, step)))
-        .collect();
-    let pairs = course.class_pairs.min(field.pairs);
-    pairings.extend(meetings.into_iter().filter(|_| pairs > 0).map(|bots| Pairing { bots, pairs }));
-    Tournament { design: Design::Listed(pairings), ..tournament }
-}
-
-fn most_pairs(field: &Tournament, course: &Course) -> u32 {
-    course.most_pairs().min(field.pairs)
-}
-
-/// The same tournament, with the extra pairs for each student whose interval straddles a threshold.
-pub fn with_extra_pairs(results: &Games, field: &Tournament, course: &Course) -> Tournament {
-    let meetings = Meetings::of(results);
-    extended(results.tournament(), field, course, |threshold, bots| {
-        Test::new(threshold, meetings.between(bots)).is_borderline()
-    })
-}
-
-/// What it would come to if every interval did.
-pub fn at_its_longest(tournament: &Tournament, field: &Tournament, course: &Course) -> Tournament {
-    extended(tournament, field, course, |_, _| true)
-}
-
-fn extended(
-    tournament: &Tournament,
-    field: &Tournament,
-    course: &Course,
-    is_borderline: impl Fn(&Threshold, [usize; 2]) -> bool,
-) -> Tournament {
-    let mut pairings = tournament.pairings();
-    for pairing in pairings.iter_mut().filter(|pairing| pairing.bots[1] < field.bots.len()) {
-        let baseline = &tournament.bots[pairing.bots[1]].name;
-        let mut own = course.scheme.thresholds.iter().filter(|it| it.against == *baseline);
-        if own.any(|threshold| is_borderline(threshold, pairing.bots)) {
-            pairing.pairs = most_pairs(field, course);
+    /// Gives the extra pairs to each bot whose score against a baseline is borderline.
+    pub fn add_threshold_games(&mut self, marks: &[Mark<'_>]) {
+        for mark in marks {
+            let Some(bot) = mark.bot.filter(|&bot| !self.is_released(bot)) else { continue };
+            for result in mark.thresholds.iter().filter(|result| result.is_borderline()) {
+                self.add_extra_pairs(bot, &result.threshold.against);
+            }
         }
     }
-    Tournament { design: Design::Listed(pairings), ..tournament.clone() }
+
+    /// Returns this schedule as it would be if every score were borderline.
+    pub fn at_its_longest(mut self) -> Self {
+        for bot in self.students() {
+            for threshold in &self.class.scheme.thresholds {
+                if !self.is_released(bot) {
+                    self.add_extra_pairs(bot, &threshold.against);
+                }
+            }
+        }
+        self
+    }
+
+    /// Lets the bots whose bonus is in doubt play their nearest rivals more. In a course without
+    /// games between students, they get the extra pairs against every baseline.
+    pub fn add_bonus_games(&mut self, marks: &[Mark<'_>]) {
+        let mut ranked: Vec<(usize, usize, bool)> = Vec::new();
+        for mark in marks {
+            if let (Some(place), Some(bot)) = (mark.place(), mark.bot) {
+                ranked.push((place, bot, mark.has_borderline_bonus() && !self.is_released(bot)));
+            }
+        }
+        ranked.sort_unstable();
+        ranked.dedup();
+        for (position, &(_, bot, is_in_doubt)) in ranked.iter().enumerate() {
+            if !is_in_doubt || self.plan.bonus_pairs == 0 {
+                continue;
+            }
+            if self.plan.class_pairs == 0 {
+                for baseline in 0..self.class.baselines {
+                    self.want([bot, baseline], self.plan.most_baseline_pairs());
+                }
+                continue;
+            }
+            let near = ranked.iter().take(position + RIVALS_EACH_SIDE + 1);
+            for &(_, rival, is_also_in_doubt) in
+                near.skip(position.saturating_sub(RIVALS_EACH_SIDE))
+            {
+                if self.may_meet(bot, rival) && (is_also_in_doubt || self.is_released(rival)) {
+                    self.want([bot, rival], self.plan.class_pairs + self.plan.bonus_pairs);
+                }
+            }
+        }
+    }
+
+    /// Returns the tournament, with the game numbers that `numbering` has given out.
+    pub fn tournament(&self, numbering: &Numbering) -> Tournament {
+        let meeting = |(&bots, &pairs): (&[usize; 2], &u32)| {
+            let is_against_baseline = bots[1] < self.class.baselines;
+            let reserved_pairs =
+                if is_against_baseline { self.plan.most_baseline_pairs() } else { 0 };
+            Meeting { bots, pairs, reserved_pairs }
+        };
+        let mut meetings: Vec<Meeting> = self.pairs.iter().map(meeting).collect();
+        meetings.sort_by_key(|meeting| meeting.bots[1] >= self.class.baselines);
+        let ids: Vec<BotId> = self.bots.iter().map(|bot| bot.id).collect();
+        Tournament {
+            bots: self.bots.clone(),
+            pairs: self.plan.pairs,
+            design: Design::Listed(numbering.pairings(&ids, &meetings)),
+            ..self.conditions.clone()
+        }
+    }
+
+    fn students(&self) -> std::ops::Range<usize> {
+        self.class.baselines..self.bots.len()
+    }
+
+    fn is_released(&self, bot: usize) -> bool {
+        self.class.release.as_ref().is_some_and(|it| it.ranks.contains_key(&self.bots[bot].id))
+    }
+
+    /// After release, a late bot meets only released ones, and those meet nobody else.
+    fn may_meet(&self, a: usize, b: usize) -> bool {
+        a != b && (self.class.release.is_none() || self.is_released(a) != self.is_released(b))
+    }
+
+    /// Makes sure that two bots play at least this many pairs.
+    fn want(&mut self, [a, b]: [usize; 2], pairs: u32) {
+        let (low, high) = (a.min(b), a.max(b));
+        let key = if low < self.class.baselines { [high, low] } else { [low, high] };
+        let pairs = pairs.min(self.conditions.pairs);
+        if pairs > 0 {
+            let wanted = self.pairs.entry(key).or_default();
+            *wanted = pairs.max(*wanted);
+        }
+    }
+
+    fn add_extra_pairs(&mut self, bot: usize, baseline: &str) {
+        if let Some(baseline) = self.conditions.bots.iter().position(|it| it.name == baseline) {
+            self.want([bot, baseline], self.plan.most_baseline_pairs());
+        }
+    }
+
+    fn keep_pairs_of(&mut self, latest: &Tournament, is_new: &mut [bool]) {
+        let index: HashMap<BotId, usize> = self.bots.iter().map(|bot| bot.id).zip(0..).collect();
+        for pairing in latest.pairings() {
+            if let [Some(&a), Some(&b)] = pairing.bots.map(|bot| index.get(&latest.bots[bot].id)) {
+                self.want([a, b], pairing.rounds().end);
+                is_new[a] = false;
+                is_new[b] = false;
+            }
+        }
+    }
+
+    fn add_baseline_games(&mut self) {
+        let authors = self.class.students_by_submission();
+        for bot in self.students() {
+            let authors = authors.get(self.bots[bot].name.as_str()).into_iter().flatten();
+            let appeal = authors.filter_map(|author| author.decisions.pairs).max().unwrap_or(0);
+            for baseline in 0..self.class.baselines {
+                self.want([bot, baseline], self.plan.pairs.max(appeal));
+            }
+        }
+    }
+
+    /// Each new bot meets its neighbours on a ring, which is everybody unless `opponents` is set.
+    fn add_class_games(&mut self, is_new: &[bool]) {
+        let keys: HashMap<&str, BotId> = (self.class.submissions.iter())
+            .map(|submission| (submission.id.as_str(), order_key(self.conditions, submission)))
+            .collect();
+        let mut ring: Vec<usize> = self.students().collect();
+        ring.sort_by_key(|&bot| keys[self.bots[bot].name.as_str()]);
+        let reach = self.plan.opponents.map_or(ring.len(), |opponents| opponents as usize / 2);
+        for (place, &bot) in ring.iter().enumerate().filter(|&(_, &bot)| is_new[bot]) {
+            let mut others: Vec<usize> = [&ring[place..], &ring[..place]].concat();
+            others.retain(|&other| self.may_meet(bot, other));
+            for &other in others.iter().take(reach).chain(others.iter().rev().take(reach)) {
+                self.want([bot, other], self.plan.class_pairs);
+            }
+        }
+    }
+}
+
+fn order_key(conditions: &Tournament, submission: &Submission) -> BotId {
+    BotId::of([conditions.rng_seed.to_string(), submission.hash.clone()])
+}
+
+/// Returns the baselines, then the bots of the latest tournament in its order, then the new ones.
+fn bots_in_order(conditions: &Tournament, class: &Class, latest: Option<&Tournament>) -> Vec<Bot> {
+    let earlier = latest.into_iter().flat_map(|latest| &latest.bots);
+    let places: HashMap<BotId, usize> = earlier.map(|bot| bot.id).zip(0..).collect();
+    let mut submissions: Vec<&Submission> = class.submissions.iter().collect();
+    submissions.sort_by_cached_key(|submission| {
+        let place = submission.entrant().and_then(|bot| places.get(&bot.id).copied());
+        (place.unwrap_or(usize::MAX), order_key(conditions, submission))
+    });
+    let entrants = submissions.into_iter().filter_map(Submission::entrant);
+    conditions.bots.iter().chain(entrants).cloned().collect()
 }

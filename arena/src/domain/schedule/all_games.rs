@@ -10,7 +10,7 @@ use crate::domain::tournament::{BotId, Pairing, Tournament};
 pub struct Schedule {
     pairings: Vec<NumberedPairing>,
     game_count: u32,
-    /// The index in `pairings` for two bots, in the order in which they are paired.
+    /// The index of the last of `pairings` for two bots, in the order in which they are paired.
     pairing_index: FxHashMap<[BotId; 2], usize>,
     opening_index: FxHashMap<Moves, u32>,
 }
@@ -19,6 +19,9 @@ struct NumberedPairing {
     pairing: Pairing,
     /// The index of its first game.
     first_index: u32,
+    first_number: u32,
+    /// The index of the pairing that has the same bots' earlier rounds.
+    earlier: Option<usize>,
 }
 
 impl Schedule {
@@ -30,10 +33,14 @@ impl Schedule {
             pairing_index: FxHashMap::default(),
             opening_index: tournament.openings.list.iter().cloned().zip(0..).collect(),
         };
+        let mut next_number = 1;
         for pairing in tournament.pairings() {
             let ids = pairing.bots.map(|bot| tournament.bots[bot].id);
-            schedule.pairing_index.insert(ids, schedule.pairings.len());
-            schedule.pairings.push(NumberedPairing { pairing, first_index: schedule.game_count });
+            let earlier = schedule.pairing_index.insert(ids, schedule.pairings.len());
+            let first_number = pairing.first_game.unwrap_or(next_number);
+            let first_index = schedule.game_count;
+            schedule.pairings.push(NumberedPairing { pairing, first_index, first_number, earlier });
+            next_number = first_number + 2 * pairing.pairs;
             schedule.game_count += 2 * pairing.pairs;
         }
         schedule
@@ -52,8 +59,20 @@ impl Schedule {
         };
         let earlier_rounds = repeat.checked_mul(self.opening_index.len() as u32)?;
         let round = earlier_rounds.checked_add(*self.opening_index.get(opening)?)?;
-        let numbered = &self.pairings[index];
-        (round < numbered.pairing.pairs).then(|| numbered.game(round, is_return_game))
+        let mut numbered = &self.pairings[index];
+        while round < numbered.pairing.first_round {
+            numbered = &self.pairings[numbered.earlier?];
+        }
+        let pair = round - numbered.pairing.first_round;
+        (pair < numbered.pairing.pairs).then(|| numbered.game(pair, is_return_game))
+    }
+
+    /// Returns the game with this number, if the tournament has one.
+    pub fn numbered(&self, number: u32) -> Option<ScheduledGame> {
+        let begun = self.pairings.partition_point(|numbered| numbered.first_number <= number);
+        let numbered = &self.pairings[begun.checked_sub(1)?];
+        let offset = number - numbered.first_number;
+        (offset / 2 < numbered.pairing.pairs).then(|| numbered.game(offset / 2, offset % 2 == 1))
     }
 
     /// Returns every game, pairing by pairing, which is the order of their numbers.
@@ -74,18 +93,21 @@ impl Schedule {
 }
 
 impl NumberedPairing {
-    /// Returns both games of each of its rounds from `from` up to, but not including, `to`.
+    /// Returns both games of each of its pairs from `from` up to, but not including, `to`.
     fn games(&self, from: u32, to: u32) -> impl Iterator<Item = ScheduledGame> {
-        let rounds = from..to.min(self.pairing.pairs);
-        rounds.flat_map(|round| [self.game(round, false), self.game(round, true)])
+        let pairs = from..to.min(self.pairing.pairs);
+        pairs.flat_map(|pair| [self.game(pair, false), self.game(pair, true)])
     }
 
-    fn game(&self, round: u32, is_return_game: bool) -> ScheduledGame {
+    /// `pair` counts from this pairing's first.
+    fn game(&self, pair: u32, is_return_game: bool) -> ScheduledGame {
         let [a, b] = self.pairing.bots.map(|bot| bot as u16);
         let (first, second) = if is_return_game { (b, a) } else { (a, b) };
+        let offset = 2 * pair + u32::from(is_return_game);
         ScheduledGame {
-            index: self.first_index + 2 * round + u32::from(is_return_game),
-            round,
+            index: self.first_index + offset,
+            number: self.first_number + offset,
+            round: self.pairing.first_round + pair,
             bots: BySeat { first, second },
         }
     }

@@ -11,18 +11,19 @@ pub struct ScheduledGame {
     pub index: u32,
     /// How many pairs these two bots play before this one.
     pub round: u32,
+    pub(super) number: u32,
     pub(super) bots: BySeat<u16>,
 }
 
 impl ScheduledGame {
-    /// Returns the game's number in every output, from 1.
+    /// Returns the game's number in every output, from 1. Only a course's numbers have gaps.
     pub fn game(self) -> u32 {
-        self.index + 1
+        self.number
     }
 
     /// Returns the pair's number in every output, from 1.
     pub fn pair(self) -> u32 {
-        self.index / 2 + 1
+        self.number.div_ceil(2)
     }
 
     /// Returns the index in [`Tournament::bots`] of the bot in `seat`.

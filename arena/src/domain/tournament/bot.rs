@@ -53,6 +53,14 @@ impl Bot {
         self
     }
 
+    /// Makes a command run in `folder`, which is then all that it owns.
+    pub fn move_to(&mut self, folder: PathBuf) {
+        if let Program::Command(command) = &mut self.program {
+            command.owns = vec![folder.clone()];
+            command.folder = folder;
+        }
+    }
+
     /// Returns what the random seeds of this bot's games are drawn from.
     pub fn rng_key(&self) -> BotId {
         self.identity.as_ref().map_or(self.id, |identity| identity.rng_key)

@@ -1,6 +1,7 @@
 //! Who meets whom.
 
-use std::collections::HashSet;
+use std::collections::HashMap;
+use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 
@@ -22,18 +23,35 @@ pub enum Design {
     Listed(Vec<Pairing>),
 }
 
-/// Two bots that meet, and how often.
+/// Two bots that meet, and how often. A list can have several for the same bots, each going on
+/// from the rounds of the one before.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Pairing {
     pub bots: [usize; 2],
     pub pairs: u32,
+    /// How many pairs these bots play in earlier pairings of the list.
+    #[serde(default, skip_serializing_if = "is_zero")]
+    pub first_round: u32,
+    /// The number of its first game, which is odd. By default it follows the last pairing's games.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub first_game: Option<u32>,
+}
+
+fn is_zero(number: &u32) -> bool {
+    *number == 0
+}
+
+impl Pairing {
+    pub fn rounds(self) -> Range<u32> {
+        self.first_round..self.first_round + self.pairs
+    }
 }
 
 impl Design {
     /// Returns the pairings among `bot_count` bots. Each plays `pairs` pairs, unless it is listed.
     pub(super) fn pairings(&self, bot_count: usize, pairs: u32) -> Vec<Pairing> {
-        let all = (0..bot_count)
-            .flat_map(|a| (a + 1..bot_count).map(move |b| Pairing { bots: [a, b], pairs }));
+        let pairing = move |bots| Pairing { bots, pairs, first_round: 0, first_game: None };
+        let all = (0..bot_count).flat_map(|a| (a + 1..bot_count).map(move |b| pairing([a, b])));
         match self {
             Self::RoundRobin | Self::Match { .. } => all.collect(),
             Self::Gauntlet(chosen) => all
@@ -57,13 +75,23 @@ impl Design {
 }
 
 fn check_listed(pairings: &[Pairing], bot_count: usize) -> Result<(), String> {
-    let mut seen = HashSet::new();
-    for &Pairing { bots: [a, b], .. } in pairings {
+    let mut next_rounds = HashMap::new();
+    let mut next_game = 1_u64;
+    for &Pairing { bots: [a, b], pairs, first_round, first_game } in pairings {
         if a == b || a.max(b) >= bot_count {
             return Err("the pairings do not fit the bots".to_owned());
         }
-        if !seen.insert([a.min(b), a.max(b)]) {
+        let is_reversed = next_rounds.contains_key(&[b, a]);
+        let next_round = next_rounds.entry([a, b]).or_insert(0_u64);
+        if is_reversed || u64::from(first_round) != *next_round {
             return Err("a pairing is listed twice".to_owned());
+        }
+        *next_round += u64::from(pairs);
+        let first_game = first_game.map_or(next_game, u64::from);
+        let is_in_order = first_game >= next_game && first_game % 2 == 1;
+        next_game = first_game + 2 * u64::from(pairs);
+        if !is_in_order || next_game > u64::from(u32::MAX / 2) {
+            return Err("the games' numbers are out of order".to_owned());
         }
     }
     Ok(())

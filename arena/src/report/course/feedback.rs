@@ -1,152 +1,177 @@
-//! A page for each student, with nothing of anybody else's but pseudonyms and moves.
+//! A page for each student. Of others it holds only pseudonyms and moves, and it has neither the
+//! `rng_seed` nor the staff's private notes.
 
 use std::collections::BTreeSet;
 use std::fs;
-use std::io::{self, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use askama::Template;
-use zip::write::SimpleFileOptions;
 
-use super::staff::games_of;
-use crate::domain::course::{Class, Mark, Student, Test};
-use crate::domain::text;
+use super::wording;
+use crate::domain::course::{Class, Mark, Ranks, Status, Student, ThresholdResult};
+use crate::domain::text::{self, escape_controls};
 use crate::domain::tournament::BotId;
+use crate::report::folder::remove_if_present;
 use crate::report::html::{Audience, BotSection, PageGames};
-use crate::report::{Report, Table, figures};
+use crate::report::{Report, Table};
 use crate::storage::StorageError;
 use crate::storage::files::{self, FileError};
+
+/// A page that has been written.
+pub(super) struct FeedbackFile<'a> {
+    pub student: &'a Student,
+    pub path: PathBuf,
+}
 
 #[derive(Template)]
 #[template(path = "feedback.html")]
 struct Page<'a> {
     title: &'a str,
-    mark: &'a Mark<'a>,
-    most: f64,
+    student: &'a Student,
+    total: f64,
+    maximum: f64,
+    /// Why the bot could not play.
+    problem: Option<(Status, String)>,
     facts: Vec<(&'static str, String)>,
-    sheet: Table,
-    log: &'a str,
+    thresholds: Table,
+    log: String,
     played: Option<(BotSection, PageGames)>,
 }
 
-pub(super) fn write(
+/// Writes a page for each student who has a mark, and removes every other page.
+pub(super) fn write<'a>(
     class: &Class,
+    marks: &[Mark<'a>],
+    ranks: &Ranks,
     report: Option<&Report>,
-    marks: &[Mark<'_>],
     folder: &Path,
-) -> Result<(), StorageError> {
-    let (pages, mut for_moodle, mut names) = (folder.join("feedback"), Vec::new(), BTreeSet::new());
+) -> Result<Vec<FeedbackFile<'a>>, StorageError> {
+    let released = class.release.as_ref().map_or(ranks, |release| &release.ranks);
+    let class_size = released.values().filter(|rank| rank.place.is_some()).count();
+    let mut written = Vec::new();
+    let mut taken_names = BTreeSet::new();
     for mark in marks {
-        let name = page_name(mark.student, &names);
-        let (page, path) = (Page::new(class, report, mark)?, pages.join(&name));
+        let Some(total) = mark.total() else { continue };
+        let page = Page {
+            title: &class.title,
+            student: mark.student,
+            total,
+            maximum: class.scheme.maximum(),
+            problem: (mark.status() != Status::Ok)
+                .then(|| (mark.status(), mark.reason().to_owned())),
+            facts: facts(class, mark, class_size, report),
+            thresholds: thresholds(mark),
+            log: escape_controls(mark.submission.map_or("", |it| it.verdict.log.trim())),
+            played: mark.bot.zip(report).map(|(bot, it)| own_games(class, it, bot)).transpose()?,
+        };
+        let path = folder.join(page_name(&mark.student.id, &mut taken_names));
         files::replace_with(&path, |file| page.write_into(file))?;
-        let own = mark.submission.filter(|submission| mark.student.has_id(&submission.id));
-        for_moodle.extend(
-            own.and_then(|submission| submission.moodle_folder.as_ref())
-                .map(|folder| (format!("{folder}/feedback.html"), path)),
-        );
-        names.insert(name.to_lowercase());
+        written.push(FeedbackFile { student: mark.student, path });
     }
-    remove_pages_other_than(&names, &pages)?;
-    if for_moodle.is_empty() {
-        return Ok(());
-    }
-    Ok(write_zip(&folder.join("feedback.zip"), &for_moodle)?)
+    remove_pages_other_than(&written, folder)?;
+    Ok(written)
 }
 
-/// A page of somebody who is no longer in the class would go on showing an old mark.
-fn remove_pages_other_than(names: &BTreeSet<String>, pages: &Path) -> Result<(), FileError> {
-    for page in fs::read_dir(pages).into_iter().flatten().flatten() {
-        let name = page.file_name().to_string_lossy().to_lowercase();
-        if name.ends_with(".html") && !names.contains(&name) {
-            fs::remove_file(page.path()).map_err(FileError::of("remove", &page.path()))?;
+/// The page of somebody who no longer has a mark would go on showing the old one.
+pub(super) fn remove_pages_other_than(
+    kept: &[FeedbackFile<'_>],
+    folder: &Path,
+) -> Result<(), FileError> {
+    // Some file systems keep the letter case of a file's first name.
+    let key = |path: &Path| path.to_string_lossy().to_lowercase();
+    let kept: BTreeSet<String> = kept.iter().map(|page| key(&page.path)).collect();
+    for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
+        let name = key(&entry.path());
+        if name.ends_with(".html") && !kept.contains(&name) {
+            remove_if_present(&entry.path())?;
         }
     }
     Ok(())
 }
 
-/// The student's id, with a digest if it had to be changed or is taken.
-fn page_name(student: &Student, taken: &BTreeSet<String>) -> String {
-    let (id, plain) = (&student.person.id, text::file_name(&student.person.id));
-    let is_free = plain == *id && !taken.contains(&format!("{}.html", plain.to_lowercase()));
-    if is_free {
+/// Returns the student's id as a file's name, with a digest if it had to be changed or is taken.
+fn page_name(id: &str, taken: &mut BTreeSet<String>) -> String {
+    let plain = text::file_name(id);
+    if plain == id && taken.insert(plain.to_lowercase()) {
         format!("{plain}.html")
     } else {
         format!("{plain}-{:.6}.html", BotId::of([id]).to_string())
     }
 }
 
-fn write_zip(path: &Path, entries: &[(String, std::path::PathBuf)]) -> Result<(), FileError> {
-    files::replace_with(path, |file| {
-        let mut zip = zip::ZipWriter::new(file);
-        for (name, page) in entries {
-            zip.start_file(name, SimpleFileOptions::default())?;
-            zip.write_all(&fs::read(page)?)?;
-        }
-        zip.finish().map(drop).map_err(io::Error::from)
-    })
+fn own_games(
+    class: &Class,
+    report: &Report,
+    bot: usize,
+) -> Result<(BotSection, PageGames), StorageError> {
+    let mut games = report.games_of(bot);
+    if class.is_numbered_by_id {
+        // Their numbers would put the classmates in the order of their ids.
+        games.retain(|game| game.scheduled.pairing()[1] < class.baselines);
+    }
+    Ok((BotSection::new(report, bot)?, PageGames::new(report, &games, Audience::Author(bot))?))
 }
 
-impl<'a> Page<'a> {
-    fn new(
-        class: &'a Class,
-        report: Option<&Report>,
-        mark: &'a Mark<'a>,
-    ) -> Result<Self, StorageError> {
-        let row = |test: &Test<'_>| {
-            let score = test.score.map_or("not played".to_owned(), |score| {
-                figures::estimate(score, |share| format!("{share:.1}%"))
-            });
-            let marks = format!("{} of {}", test.marks(), test.threshold.marks);
-            vec![
-                test.threshold.against.clone(),
-                format!("{}%", test.threshold.score),
-                score,
-                games_of(test),
-                marks,
-            ]
-        };
-        let sheet = Table {
-            header: vec!["Against", "Needed", "Your score", "Games", "Marks"],
-            words: &[0],
-            rows: mark.tests.iter().map(row).collect(),
-            legend: "Your score is your share of the points, with its 95% interval in brackets. The score itself decides.".to_owned(),
-        };
-        let playing =
-            class.submissions.iter().filter(|submission| submission.bot.is_some()).count();
-        let facts = [
-            ("Decided by the staff", mark.decided.map(|decided| decided.reason.clone())),
-            ("On the leaderboard", mark.bot.zip(report).map(|(bot, report)| report.label(bot))),
-            (
-                "Rank",
-                mark.rank.map(|rank| format!("{rank} of {playing}, for a bonus of {}", mark.bonus)),
-            ),
-            ("Your files' SHA-256", Some(mark.hash().to_owned()).filter(|hash| !hash.is_empty())),
-            (
-                "Game",
-                report.map(|report| {
-                    format!(
-                        "{}, with --rng-seed {}",
-                        report.tournament().setup,
-                        report.tournament().rng_seed
-                    )
-                }),
-            ),
-        ];
-        let played = |(bot, report): (usize, &Report)| {
-            Ok::<_, StorageError>((
-                BotSection::new(report, bot)?,
-                PageGames::new(report, &report.games_of(bot), Audience::Author(bot))?,
-            ))
-        };
-        Ok(Self {
-            title: &class.title,
-            mark,
-            most: class.scheme.most(),
-            facts: facts.into_iter().filter_map(|(label, fact)| Some((label, fact?))).collect(),
-            sheet,
-            log: mark.submission.map_or("", |submission| submission.log.trim()),
-            played: mark.bot.zip(report).map(played).transpose()?,
-        })
+fn thresholds(mark: &Mark<'_>) -> Table {
+    let row = |result: &ThresholdResult<'_>| {
+        vec![
+            result.threshold.against.clone(),
+            format!("{}%", result.threshold.score),
+            wording::score(result),
+            wording::game_numbers(result),
+            format!("{} of {}", result.marks(), result.threshold.marks),
+        ]
+    };
+    Table {
+        header: vec!["Against", "Needed", "Your score", "Games", "Marks"],
+        words: &[0],
+        rows: mark.thresholds.iter().map(row).collect(),
+        legend: "Your score is your share of the points, with its 95% interval in brackets. \
+                 The score itself decides."
+            .to_owned(),
     }
+}
+
+fn facts(
+    class: &Class,
+    mark: &Mark<'_>,
+    class_size: usize,
+    report: Option<&Report>,
+) -> Vec<(&'static str, String)> {
+    let mut facts = Vec::new();
+    let decided = mark.student.decisions.r#override.as_ref();
+    if let Some((total, maximum)) = mark.total().zip(class.scheme.scaled_maximum) {
+        facts.push(("In the gradebook", format!("{} of {maximum}", class.scheme.scaled(total))));
+    }
+    if let Some(decided) = decided {
+        facts.push(("Decided by the staff", decided.reason.clone()));
+    }
+    if let Some(days) = mark.days_late.filter(|&days| days > 0 && decided.is_none()) {
+        let days = text::count(days, "day");
+        facts.push((
+            "Late",
+            format!("{days}, which cost {} of your {} marks", mark.penalty, mark.earned()),
+        ));
+    }
+    if let Some(repair) = mark.submission.and_then(|submission| submission.verdict.repair.as_ref())
+    {
+        facts.push(("Repaired by the staff", repair.to_string()));
+    }
+    if let Some(submission) = mark.submission.filter(|_| mark.bot.is_some()) {
+        facts.push(("On the leaderboard", class.pseudonyms[&submission.id].clone()));
+    }
+    if let Some(place) = mark.place() {
+        let among = match mark.is_after_release {
+            true => format!("among the {class_size} that were marked first"),
+            false => format!("of {class_size}"),
+        };
+        facts.push(("Rank", format!("{place} {among}, for a bonus of {}", mark.bonus)));
+    }
+    if !mark.hash().is_empty() {
+        facts.push(("Your files' SHA-256", mark.hash().to_owned()));
+    }
+    if let Some(report) = report {
+        facts.push(("Game", report.tournament().setup.to_string()));
+    }
+    facts.into_iter().map(|(label, fact)| (label, escape_controls(&fact))).collect()
 }

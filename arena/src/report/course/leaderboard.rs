@@ -1,79 +1,105 @@
 //! The public page. It is made from results that hold pseudonyms only.
 
+use std::io::{self, Write};
 use std::path::Path;
 
 use askama::Template;
 
-use crate::domain::course::Class;
+use crate::domain::course::{Class, Ranks};
+use crate::domain::summary::Standing;
 use crate::domain::text::{self, escape_formula};
 use crate::report::charts::{self, Chart};
 use crate::report::csv_files::figure;
-use crate::report::summary::Standing;
 use crate::report::{Report, Table, figures};
 use crate::storage::files::{self, FileError};
+
+pub(super) const FILES: [&str; 2] = ["index.html", "leaderboard.csv"];
 
 #[derive(Template)]
 #[template(path = "leaderboard.html")]
 struct Page<'a> {
     title: &'a str,
     headline: String,
-    sheet: Table,
+    table: Table,
     chart: Option<Chart>,
+}
+
+/// A bot on the leaderboard.
+struct Entry<'a> {
+    /// A baseline has none.
+    place: Option<usize>,
+    standing: &'a Standing,
+}
+
+/// Moves each rating to the one that its rank was given for. They differ only after release.
+pub(super) fn show_ranked_elo(report: &mut Report, ranks: &Ranks) {
+    let bots = &report.results.header.tournament.bots;
+    for standing in &mut report.summary.ratings {
+        if let Some(rank) = ranks.get(&bots[standing.index].id) {
+            let shift = rank.elo - standing.elo.value;
+            standing.elo = standing.elo.map(|elo| elo + shift);
+        }
+    }
+    let by_elo = |a: &Standing, b: &Standing| b.elo.value.total_cmp(&a.elo.value);
+    report.summary.ratings.sort_by(|a, b| a.group.cmp(&b.group).then(by_elo(a, b)));
 }
 
 pub(super) fn write(
     class: &Class,
+    ranks: &Ranks,
     report: Option<&Report>,
     folder: &Path,
 ) -> Result<(), FileError> {
-    let (ratings, is_shown) =
-        (super::ratings(report), |bot: usize| bot >= class.baselines || !class.hides_baselines);
-    let standings = report
-        .iter()
-        .flat_map(|report| &report.summary.ratings)
-        .filter(|standing| is_shown(standing.index));
-    let row = |standing: &Standing| {
-        let rank = class
-            .rank(standing.index, &ratings)
-            .map_or("baseline".to_owned(), |rank| rank.to_string());
-        let mut cells = vec![
-            rank,
-            standing.bot.clone(),
-            figures::elo(standing.elo.value),
-            standing.shown_margin().map(figures::margin).unwrap_or_default(),
-        ];
-        cells.extend(standing.counts().map(text::number));
-        cells
-    };
-    let sheet = Table {
-        header: vec!["Rank", "Bot", "Elo", "±", "Games", "Wins", "Draws", "Losses", "Forfeits"],
-        words: &[1],
-        rows: standings.clone().map(row).collect(),
-        legend: report
-            .map(|report| report.summary.legend() + " Your own page tells you your pseudonym.")
-            .unwrap_or_default(),
-    };
-    files::replace_with(&folder.join("leaderboard.csv"), |file| {
-        let mut csv = csv::Writer::from_writer(file);
-        csv.write_record("rank,bot,elo,low,high,games,wins,draws,losses,forfeits".split(','))?;
-        for standing in standings {
-            let elo = [Some(standing.elo.value), standing.elo.low, standing.elo.high]
-                .map(|elo| figure(elo, 2));
-            csv.serialize((
-                class.rank(standing.index, &ratings),
-                escape_formula(&standing.bot),
-                elo,
-                standing.counts(),
-            ))?;
+    let is_shown = |bot: usize| bot >= class.baselines || !class.hides_baselines;
+    let mut entries = Vec::new();
+    let mut legend = String::new();
+    if let Some(report) = report {
+        for standing in report.summary.ratings.iter().filter(|standing| is_shown(standing.index)) {
+            let rank = ranks.get(&report.tournament().bots[standing.index].id);
+            entries.push(Entry { place: rank.and_then(|rank| rank.place), standing });
         }
-        csv.flush()
-    })?;
-    let headline = report.map_or("No submission could play.".to_owned(), Report::headline);
+        legend = report.summary.legend() + " Your own page tells you your pseudonym.";
+    }
+    if class.release.as_ref().is_some_and(|release| !release.late_ranks.is_empty()) {
+        legend +=
+            " Later work is ranked against the class and moves nobody, so a rank can appear twice.";
+    }
     let page = Page {
         title: &class.title,
-        headline,
-        sheet,
+        headline: report.map_or("No submission could play.".to_owned(), Report::headline),
+        table: Table {
+            header: vec!["Rank", "Bot", "Elo", "±", "Games", "Wins", "Draws", "Losses", "Forfeits"],
+            words: &[1],
+            rows: entries.iter().map(Entry::row).collect(),
+            legend,
+        },
         chart: report.map(|report| charts::ratings(report, is_shown)),
     };
-    files::replace_with(&folder.join("index.html"), |file| page.write_into(file))
+    let [page_name, csv_name] = FILES;
+    files::replace_with(&folder.join(csv_name), |file| write_csv(&entries, file))?;
+    files::replace_with(&folder.join(page_name), |file| page.write_into(file))
+}
+
+impl Entry<'_> {
+    fn row(&self) -> Vec<String> {
+        let mut cells = vec![
+            self.place.map_or("baseline".to_owned(), |place| place.to_string()),
+            self.standing.bot.clone(),
+            figures::elo(self.standing.elo.value),
+            self.standing.shown_margin().map(figures::margin).unwrap_or_default(),
+        ];
+        cells.extend(self.standing.counts().map(text::number));
+        cells
+    }
+}
+
+fn write_csv(entries: &[Entry<'_>], file: impl Write) -> io::Result<()> {
+    let mut csv = csv::Writer::from_writer(file);
+    csv.write_record("rank,bot,elo,low,high,games,wins,draws,losses,forfeits".split(','))?;
+    for Entry { place, standing } in entries {
+        let elo = [Some(standing.elo.value), standing.elo.low, standing.elo.high];
+        let elo = elo.map(|elo| figure(elo, 2));
+        csv.serialize((place, escape_formula(&standing.bot), elo, standing.counts()))?;
+    }
+    csv.flush()
 }

@@ -1,37 +1,95 @@
-//! `course.json`, the record of a class.
+//! `course.json`: the record of a class.
 
 use std::path::Path;
 
 use bytesize::ByteSize;
+use serde::{Deserialize, Serialize};
 
+use super::first_release;
 use crate::domain::bad_input::BadInput;
 use crate::domain::course::Class;
 use crate::storage::files::{self, FileError};
 use crate::storage::input::TextFile;
 
-const FILE_NAME: &str = "course.json";
-const FORMAT: u32 = 1;
+pub const FILE_NAME: &str = "course.json";
+const FORMAT: u32 = 2;
+const MAX_SIZE: ByteSize = ByteSize::mb(500);
+
+#[derive(Deserialize)]
+struct Version {
+    format: u32,
+}
+
+#[derive(Serialize)]
+struct Versioned<'a> {
+    format: u32,
+    #[serde(flatten)]
+    class: &'a Class,
+}
 
 /// Whether a results folder is a course's.
 pub fn exists_in(folder: &Path) -> bool {
     folder.join(FILE_NAME).exists()
 }
 
-/// Reads the class in a results folder, if it is a course's.
+/// Returns the class of a results folder, if it is a course's. It has passed [`Class::check`].
 pub fn read(folder: &Path) -> Result<Option<Class>, BadInput> {
     if !exists_in(folder) {
         return Ok(None);
     }
-    TextFile::read_up_to(&folder.join(FILE_NAME), ByteSize::mb(500))?
-        .versioned_json(FORMAT)
-        .map(Some)
+    let file = TextFile::read_up_to(&folder.join(FILE_NAME), MAX_SIZE)?;
+    let class = match file.versioned_json(FORMAT)? {
+        Version { format: 1 } => first_release::read(&file)?,
+        _ => file.versioned_json::<Class>(FORMAT)?,
+    };
+    class.check().map_err(|cause| BadInput::in_file(&file.path, cause))?;
+    Ok(Some(class))
 }
 
-/// Writes a class, giving a pseudonym to each submission that lacks one.
-pub fn write(class: &mut Class, folder: &Path) -> Result<(), FileError> {
-    let path = folder.join(FILE_NAME);
-    class.assign_pseudonyms().map_err(FileError::of("write", &path))?;
-    class.format = FORMAT;
-    let json = serde_json::to_string_pretty(class).expect("a class is plain data");
-    files::replace_durably(&path, json + "\n")
+/// As [`read`], but refuses a folder that is not a course's.
+pub fn read_existing(folder: &Path) -> Result<Class, BadInput> {
+    let cause = "is not a course's folder. Give the --out of `arena course run`.";
+    read(folder)?.ok_or_else(|| BadInput::in_file(folder, cause))
+}
+
+pub fn write(class: &Class, folder: &Path) -> Result<(), FileError> {
+    let json = serde_json::to_string_pretty(&Versioned { format: FORMAT, class });
+    files::replace_durably(&folder.join(FILE_NAME), json.expect("a class is plain data") + "\n")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const RELEASED: &str = include_str!("../../../../tests/data/release-1/marking/course.json");
+
+    fn read_text(text: &str) -> Result<Class, String> {
+        let folder = tempfile::tempdir().unwrap();
+        std::fs::write(folder.path().join(FILE_NAME), text).unwrap();
+        let class = read_existing(folder.path()).map_err(|error| error.to_string())?;
+        write(&class, folder.path()).unwrap();
+        Ok(read_existing(folder.path()).unwrap())
+    }
+
+    #[test]
+    fn the_first_release_s_record_keeps_its_pseudonyms_marks_and_overrides() {
+        let class = read_text(RELEASED).unwrap();
+        assert_eq!(class.pseudonyms["s1"], "copper-otter-60");
+        assert_eq!(class.history.marked["s1"].mark, Some(9.5));
+        assert_eq!(class.students[1].decisions.r#override.as_ref().unwrap().mark, 1.0);
+        assert_eq!(class.bonus_games_chosen_for, Some(class.entrants_digest()));
+    }
+
+    #[test]
+    fn a_damaged_or_newer_record_is_refused() {
+        for (old, new, cause) in [
+            ("\"submission\": \"s2\"", "\"submission\": \"s9\"", "the student `s2`"),
+            ("\"screen-failed\"", "\"ok\"", "the submission `s2`"),
+            ("\"baselines\": 1", "\"baselines\": 0", "its baselines"),
+            ("\"format\": 1", "\"format\": 3", "newer arena"),
+        ] {
+            let refusal = read_text(&RELEASED.replace(old, new)).unwrap_err();
+            assert!(refusal.contains("course.json") && refusal.contains(cause), "{refusal}");
+        }
+    }
 }

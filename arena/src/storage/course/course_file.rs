@@ -1,4 +1,4 @@
-//! The course file.
+//! Reads the course file.
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -7,21 +7,24 @@ use kalah::game::{Board, Rules};
 use serde::Deserialize;
 use toml::Spanned;
 
-use crate::domain::bad_input::{BadInput, Location};
-use crate::domain::course::scheme::{Bonus, Override, Scheme, Threshold};
+use super::marking_keys::{self, LateKeys, MarkingKeys, StudentKeys};
+use crate::domain::bad_input::BadInput;
+use crate::domain::course::{Bonus, Course, Layout, Lists, Override, SubmittedBy, Threshold};
 use crate::domain::serde_text::parse_optional;
-use crate::domain::settings::{BotEntry, DEFAULT_PAIRS, Settings};
+use crate::domain::settings::{BotEntry, BotOptions, Settings};
 use crate::domain::text;
-use crate::domain::tournament::find_bot;
 use crate::domain::tournament::{Clock, Memory, OpeningSource, Protocol, Time};
 use crate::storage::input::TextFile;
 
-const MAX_PAIRS: u32 = 50_000;
-const MAX_MARKS: f64 = 1e6;
+/// The name under which a course file is found without being asked for.
+pub const FILE_NAME: &str = "course.toml";
+/// The commented file that `arena course init` writes. It holds the defaults.
+pub const EXAMPLE: &str = include_str!("course.toml");
 
+/// The file's keys, as they are written.
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
-struct Written {
+struct Keys {
     format: Option<u32>,
     title: Option<String>,
     #[serde(deserialize_with = "parse_optional")]
@@ -48,196 +51,178 @@ struct Written {
     hide_baselines: bool,
     #[serde(alias = "class_pairs")]
     class_pairs: Option<u32>,
+    #[serde(alias = "bonus_pairs")]
+    bonus_pairs: Option<u32>,
     opponents: Option<u32>,
     roster: Option<PathBuf>,
     sheet: Option<PathBuf>,
     #[serde(alias = "sheet_column")]
     sheet_column: Option<String>,
-    exclude: Vec<toml::Value>,
+    #[serde(alias = "id_column")]
+    id_column: Option<String>,
+    #[serde(alias = "group_column")]
+    group_column: Option<String>,
+    layout: Option<String>,
+    #[serde(alias = "submitted_by")]
+    submitted_by: Option<SubmittedBy>,
+    starter: Option<PathBuf>,
+    exclude: Vec<Spanned<toml::Value>>,
+    scale: Option<Spanned<toml::Value>>,
+    late: Option<Spanned<LateKeys>>,
     threshold: Option<Vec<Spanned<Threshold>>>,
     bonus: Option<Vec<Spanned<Bonus>>>,
-    r#override: BTreeMap<String, Spanned<Override>>,
+    r#override: BTreeMap<Spanned<String>, Override>,
+    student: BTreeMap<Spanned<String>, StudentKeys>,
 }
 
-/// A course as its instructor wrote it, with the defaults filled in.
-#[derive(Clone)]
-pub struct Course {
-    pub title: String,
-    /// The game and the limits. Its bots are the baselines.
-    pub settings: Settings,
-    /// What the students' bots speak, unless their `bot.toml` says.
-    pub protocol: Option<Protocol>,
-    extra_pairs: Option<u32>,
-    pub class_pairs: u32,
-    pub opponents: Option<u32>,
-    pub hides_baselines: bool,
-    pub roster: Option<PathBuf>,
-    pub sheet: Option<PathBuf>,
-    pub sheet_column: Option<String>,
-    pub exclude: Vec<String>,
-    pub scheme: Scheme,
-    threshold_places: Vec<Location>,
+/// Reads a course file, or gives the default course. Its paths start from its own folder.
+pub fn read(path: Option<&Path>) -> Result<Course, BadInput> {
+    match path {
+        Some(path) => parse(&TextFile::read(path)?),
+        None => {
+            let mut course = parse(&TextFile::built_in("the default course", ""))?;
+            course.settings.file = None;
+            Ok(course)
+        }
+    }
 }
 
-impl Course {
-    /// The commented file that `arena course init` writes. It holds the defaults.
-    pub const EXAMPLE: &str = include_str!("course.toml");
+/// Reads the text of a course file. A key that it lacks has the value that [`EXAMPLE`] gives.
+pub fn parse(file: &TextFile) -> Result<Course, BadInput> {
+    let example = TextFile::built_in("the default course", EXAMPLE);
+    let defaults: Keys = example.toml()?;
+    let keys: Keys = file.toml()?;
+    let base = file.path.parent().unwrap_or(Path::new(""));
 
-    pub fn read(path: Option<&Path>) -> Result<Self, BadInput> {
-        let example = TextFile::built_in("the default course", Self::EXAMPLE);
-        let file = path.map(TextFile::read).transpose()?;
-        let (usual, written): (Written, Written) =
-            (example.toml()?, file.as_ref().map_or(Ok(Written::default()), TextFile::toml)?);
-        let base = path.and_then(Path::parent).unwrap_or(Path::new(""));
-        // Defaults have no line of the user's to point to.
-        let place = |offset: usize, is_written: bool| {
-            file.as_ref()
-                .filter(|_| is_written)
-                .map(|file| file.location(offset))
-                .unwrap_or_default()
-        };
+    let mut settings = settings(&keys, file, base)?;
+    settings.bots = match &keys.baselines {
+        Some(baselines) => baseline_entries(baselines, file, base),
+        None => baseline_entries(defaults.baselines.as_deref().unwrap_or_default(), &example, base),
+    };
+    let has_scheme = keys.threshold.is_some() || keys.bonus.is_some();
+    // The default scheme fits the default baselines only.
+    if !has_scheme && settings.bots.iter().map(|bot| &bot.command).ne(["easy", "normal", "hard"]) {
+        let cause = "other baselines need a [[threshold]] with `against`, `score` and `marks`";
+        return Err(settings.refuse("baselines", cause));
+    }
+    let layout = keys.layout.as_deref().map_or(Ok(None), Layout::parse_choice);
+    let mut course = Course {
+        title: text::excerpt(&keys.title.or(defaults.title).unwrap_or_default(), 200),
+        protocol: keys.protocol,
+        extra_pairs: keys.extra_pairs,
+        class_pairs: keys.class_pairs.or(defaults.class_pairs).unwrap_or(0),
+        bonus_pairs: keys.bonus_pairs,
+        opponents: keys.opponents,
+        hides_baselines: keys.hide_baselines,
+        lists: Lists {
+            roster: keys.roster.map(|path| base.join(path)),
+            sheet: keys.sheet.map(|path| base.join(path)),
+            sheet_column: keys.sheet_column,
+            id_column: keys.id_column,
+            group_column: keys.group_column,
+        },
+        layout: layout.map_err(|cause| settings.refuse("layout", cause))?,
+        submitted_by: keys.submitted_by,
+        starter: keys.starter.map(|path| base.join(path)),
+        settings,
+        ..Course::default()
+    };
+    let marking = MarkingKeys {
+        thresholds: if has_scheme { keys.threshold } else { defaults.threshold }
+            .unwrap_or_default(),
+        bonuses: if has_scheme { keys.bonus } else { defaults.bonus }.unwrap_or_default(),
+        scheme_file: if has_scheme { file } else { &example },
+        scale: keys.scale,
+        late: keys.late,
+        exclude: keys.exclude,
+        overrides: keys.r#override,
+        students: keys.student,
+    };
+    marking.add_to(&mut course, file)?;
+    Ok(course)
+}
 
-        let mut settings = Settings::default();
-        (settings.file, settings.locations) =
-            (path.map(Path::to_owned), file.as_ref().map(TextFile::toml_keys).unwrap_or_default());
-        (settings.rules, settings.board, settings.pie) =
-            (written.rules, written.board, written.pie);
-        (
-            settings.bot_options.move_time,
-            settings.bot_options.clock,
-            settings.bot_options.start_time,
-        ) = (written.move_time, written.clock, written.start_time);
-        (settings.bot_options.memory, settings.rng_seed, settings.pairs) =
-            (written.memory, written.rng_seed, written.pairs);
-        (settings.sandbox, settings.bot_options.fresh) =
-            (written.sandbox.or(Some(true)), Some(true));
-        settings.openings = written.openings.map(|openings| openings.relative_to(base));
-        for (key, value, range) in [
-            ("format", written.format, 1..=1),
-            ("pairs", written.pairs, 1..=MAX_PAIRS),
-            ("extra-pairs", written.extra_pairs, 0..=MAX_PAIRS),
-            ("class-pairs", written.class_pairs, 0..=MAX_PAIRS),
+/// Returns the game and the limits. A course has the sandbox, and a new process for every game.
+fn settings(keys: &Keys, file: &TextFile, base: &Path) -> Result<Settings, BadInput> {
+    let settings = Settings {
+        bot_options: BotOptions {
+            move_time: keys.move_time,
+            clock: keys.clock,
+            start_time: keys.start_time,
+            memory: keys.memory,
+            fresh: Some(true),
+            protocol: None,
+        },
+        pairs: keys.pairs,
+        rules: keys.rules,
+        board: keys.board,
+        pie: keys.pie,
+        openings: keys.openings.clone().map(|openings| openings.relative_to(base)),
+        rng_seed: keys.rng_seed,
+        sandbox: Some(keys.sandbox.unwrap_or(true)),
+        file: Some(file.path.clone()),
+        locations: file.toml_keys(),
+        notices: file.encoding_notice().into_iter().collect(),
+        ..Settings::default()
+    };
+    let most = marking_keys::MAX_PAIRS;
+    settings.check_range("format", keys.format, 1..=1)?;
+    settings.check_range("pairs", keys.pairs, 1..=most)?;
+    settings.check_range("extra-pairs", keys.extra_pairs, 0..=most)?;
+    settings.check_range("class-pairs", keys.class_pairs, 0..=most)?;
+    settings.check_range("bonus-pairs", keys.bonus_pairs, 0..=most)?;
+    Ok(settings)
+}
+
+fn baseline_entries(baselines: &[Spanned<String>], file: &TextFile, base: &Path) -> Vec<BotEntry> {
+    let entry = |baseline: &Spanned<String>| BotEntry {
+        base: base.to_owned(),
+        location: file.location(baseline.span().start),
+        ..BotEntry::from_argument(baseline.get_ref())
+    };
+    baselines.iter().map(entry).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn parse_text(text: &str) -> Result<Course, String> {
+        parse(&TextFile::built_in("c", text)).map_err(|error| error.to_string())
+    }
+
+    #[test]
+    fn an_empty_file_is_the_example_and_every_commented_key_of_that_is_valid() {
+        let (empty, example) = (parse_text("").unwrap(), parse_text(EXAMPLE).unwrap());
+        assert_eq!((empty.plan(), &empty.scheme), (example.plan(), &example.scheme));
+        assert_eq!(example.scheme.maximum(), 100.0);
+
+        let is_key = |line: &&str| line.starts_with('[') || line.split(' ').nth(1) == Some("=");
+        let lines =
+            EXAMPLE.lines().map(|line| line.strip_prefix("# ").filter(is_key).unwrap_or(line));
+        let all = parse_text(&lines.collect::<Vec<_>>().join("\n")).unwrap();
+        assert!(all.scales_to_sheet && all.scheme.late.is_some());
+        assert_eq!(all.decisions.len(), 3);
+    }
+
+    #[test]
+    fn each_mistake_is_refused_with_its_line() {
+        for (text, cause) in [
+            ("layout = 'moodel'", "the layouts are auto, folders, moodle"),
+            ("scale = -1", "`scale` is \"sheet\" or"),
+            ("late = { deadline = 2026-12-01T12:00:00, penalty = 10 }", "time zone"),
+            ("late = { deadline = 2026-12-01T12:00:00Z, penalty = 101 }", "from 0 to 100"),
+            ("override.7 = { mark = 101, reason = '' }", "above the maximum mark, 100"),
+            ("student.7.extension = 2026-12-01T12:00:00Z", "needs a deadline"),
+            ("student.7.repair = { reason = '' }", "needs `main`, `build` or `run`"),
+            ("student.7.witheld = ''", "Did you mean `withhold`?"),
+            (
+                "bonus = [{ top = 1, marks = 1, requires = { against = 'x', score = 1 } }]",
+                "no threshold",
+            ),
         ] {
-            settings.check_range(key, value, range)?;
+            let refusal = parse_text(&format!("\n{text}")).unwrap_err();
+            assert!(refusal.starts_with("c, line 2: ") && refusal.contains(cause), "{refusal}");
         }
-
-        let has_baselines = written.baselines.is_some();
-        let entry = |bot: &Spanned<String>| BotEntry {
-            base: base.to_owned(),
-            location: place(bot.span().start, has_baselines),
-            ..BotEntry::from_argument(bot.get_ref())
-        };
-        settings.bots = written.baselines.or(usual.baselines).iter().flatten().map(entry).collect();
-        // The usual scheme fits the usual baselines only.
-        let has_scheme = written.threshold.is_some() || written.bonus.is_some();
-        if has_baselines
-            && !has_scheme
-            && settings.bots.iter().map(|bot| &bot.command).ne(["easy", "normal", "hard"])
-        {
-            return Err(settings.refuse(
-                "baselines",
-                "other baselines need a [[threshold]] with `against`, `score` and `marks`",
-            ));
-        }
-        let (thresholds, bonuses) = if has_scheme {
-            (written.threshold, written.bonus)
-        } else {
-            (usual.threshold, usual.bonus)
-        };
-        let (thresholds, bonuses) = (thresholds.unwrap_or_default(), bonuses.unwrap_or_default());
-        let marks = thresholds.iter().map(|it| (it.span(), it.get_ref().marks));
-        let marks = marks.chain(bonuses.iter().map(|it| (it.span(), it.get_ref().marks)));
-        let mut marks =
-            marks.chain(written.r#override.values().map(|it| (it.span(), it.get_ref().mark)));
-        if let Some((span, _)) = marks.find(|(_, marks)| !(0.0..=MAX_MARKS).contains(marks)) {
-            return Err(place(span.start, true).refuse("marks must be from 0 to 1,000,000"));
-        }
-        let is_percentage = |score: f64| score == 0.0 || (1.0..=100.0).contains(&score);
-        if let Some(threshold) = thresholds.iter().find(|it| !is_percentage(it.get_ref().score)) {
-            return Err(place(threshold.span().start, true).refuse(
-                "a threshold's `score` is in percent, from 1 to 100, or 0 for any bot that works",
-            ));
-        }
-
-        let overrides = written.r#override;
-        let scheme = Scheme {
-            overrides: overrides
-                .iter()
-                .map(|(id, it)| (id.clone(), it.get_ref().clone()))
-                .collect(),
-            thresholds: thresholds.iter().map(|it| it.get_ref().clone()).collect(),
-            bonuses: bonuses.into_iter().map(Spanned::into_inner).collect(),
-        };
-        if let Some(decided) = overrides.values().find(|it| it.get_ref().mark > scheme.most()) {
-            let cause = format!("this mark is above the scheme's most, {}", scheme.most());
-            return Err(place(decided.span().start, true).refuse(cause));
-        }
-
-        Ok(Self {
-            title: written
-                .title
-                .or(usual.title)
-                .map(|title| text::excerpt(&title, 200))
-                .unwrap_or_default(),
-            settings,
-            protocol: written.protocol,
-            extra_pairs: written.extra_pairs,
-            class_pairs: written.class_pairs.or(usual.class_pairs).unwrap_or(0),
-            opponents: written.opponents,
-            hides_baselines: written.hide_baselines,
-            roster: written.roster.map(|path| base.join(path)),
-            sheet: written.sheet.map(|path| base.join(path)),
-            sheet_column: written.sheet_column,
-            exclude: written
-                .exclude
-                .iter()
-                .map(|id| id.as_str().map_or_else(|| id.to_string(), str::to_owned))
-                .collect(),
-            threshold_places: thresholds
-                .iter()
-                .map(|it| place(it.span().start, has_scheme))
-                .collect(),
-            scheme,
-        })
-    }
-
-    /// The pairs against each baseline, before any extra ones.
-    pub fn pairs(&self) -> u32 {
-        self.settings.pairs.unwrap_or(DEFAULT_PAIRS)
-    }
-
-    /// The same with the extra ones, which are three times as many unless the file says otherwise.
-    pub fn most_pairs(&self) -> u32 {
-        self.pairs() + self.extra_pairs.unwrap_or(3 * self.pairs())
-    }
-
-    /// Fills in what depends on the flags too, and checks it.
-    pub fn settle(&mut self) -> Result<(), BadInput> {
-        if self.settings.bot_options.clock.is_none() {
-            self.settings
-                .bot_options
-                .move_time
-                .get_or_insert(Time(std::time::Duration::from_millis(100)));
-        }
-        if self.settings.bots.is_empty() {
-            return Err(self.settings.refuse("baselines", "a course needs at least one baseline"));
-        }
-        match self.opponents {
-            Some(opponents) if opponents == 0 || opponents % 2 == 1 => {
-                Err(self.settings.refuse("opponents", "`opponents` must be an even number, from 2"))
-            }
-            _ => Ok(()),
-        }
-    }
-
-    /// Checks that each threshold names one of the baselines.
-    pub fn check_thresholds(&self, baselines: &[&str]) -> Result<(), BadInput> {
-        self.scheme.thresholds.iter().zip(&self.threshold_places).try_for_each(
-            |(threshold, place)| {
-                find_bot(&threshold.against, baselines)
-                    .map(drop)
-                    .map_err(|cause| place.refuse(cause))
-            },
-        )
     }
 }

@@ -1,173 +1,227 @@
-//! Fills the marks into a sheet from Moodle or Canvas, and changes no other character of it.
+//! Fills the marks into a learning system's sheet, and changes no other cell.
 
-use std::path::Path;
+use std::ops::Range;
 
-use super::roster::{participant, whole};
+use super::column_titles::{GRADE, is_any_of};
+use super::people_table::{MAX_STUDENTS, PeopleColumns, cells_of, or_worksheet};
 use crate::domain::bad_input::BadInput;
+use crate::domain::course::{Lists, PeopleList, is_number};
 use crate::domain::text;
 use crate::storage::input::{Table, TextFile};
 
-/// Moodle's column for the mark, in the languages that we know.
-const GRADES: [&str; 14] = [
-    "Grade",
-    "Bewertung",
-    "Note",
-    "Calificación",
-    "Valutazione",
-    "Cijfer",
-    "Nota",
-    "Ocena",
-    "Arvosana",
-    "Betyg",
-    "Karakter",
-    "Оценка",
-    "成绩",
-    "評点",
-];
-const GROUPS: [&str; 5] = ["Group", "Gruppe", "Groupe", "Grupo", "Gruppo"];
-const CANVAS_IDS: [&str; 3] = ["ID", "SIS User ID", "SIS Login ID"];
-
+/// A sheet with a row for each student and a column for this assignment's mark.
 pub struct GradeSheet {
     file: TextFile,
-    has_mark: bool,
-    has_crlf: bool,
-    separator: u8,
-    rows: Vec<SheetRow>,
+    separator: char,
+    pub people: PeopleList,
+    /// The cell for each of those people's mark.
+    cells: Vec<MarkCell>,
+    pub mark_column: String,
     /// What the marks are out of, if the sheet says.
-    pub most: Option<f64>,
+    pub maximum: Option<f64>,
 }
 
-struct SheetRow {
-    ids: Vec<String>,
-    group: String,
-    /// Where the mark's cell is in the text, and how many separators a short row lacks before it.
-    cell: std::ops::Range<usize>,
-    lacking: usize,
+struct MarkCell {
+    /// Its bytes in the file's text.
+    range: Range<usize>,
+    /// How many separators a short row lacks before it.
+    missing_separators: usize,
+    /// What it says, if that is a word such as `EX` which a mark must not replace.
+    protected: Option<String>,
 }
 
 impl GradeSheet {
-    /// `column` begins the title of the column for the mark.
-    pub fn read(path: &Path, column: Option<&str>) -> Result<Self, BadInput> {
-        let file = TextFile::read(path)?;
-        let bytes = std::fs::read(path).unwrap_or_default();
-        let table = Table::find(
-            &file,
-            "a column for the mark, as a sheet from Moodle or Canvas does",
-            |header| {
-                header.len() > 1
-                    && header
-                        .iter()
-                        .any(|title| is_for_marks(title, column) || title.trim() == "SIS User ID")
-            },
-        )?;
-        let titles: Vec<&str> = table.header.iter().map(str::trim).collect();
-        let exact = titles.iter().position(|&title| Some(title) == column);
-        let marks: Vec<usize> = (0..titles.len())
-            .filter(|&at| exact.map_or(is_for_marks(titles[at], column), |exact| at == exact))
-            .collect();
-        let &[mark] = marks.as_slice() else {
-            let choices = if marks.is_empty() {
-                titles.clone()
-            } else {
-                marks.iter().map(|&at| titles[at]).collect()
-            };
-            return Err(table.refuse_header(format!(
-                "which column is for the mark? Name it with --sheet-column. There are {}.",
-                text::list(choices)
-            )));
-        };
-        let among = |names: &[&str]| {
-            (0..titles.len()).filter(|&at| names.contains(&titles[at])).collect::<Vec<_>>()
-        };
-        // Canvas begins with the student's name, and Moodle with its identifier, which may be called ID too.
-        let (mut canvas_ids, group) = (among(&CANVAS_IDS), among(&GROUPS).pop());
-        canvas_ids.retain(|&at| at > 0);
+    /// Reads a sheet. `lists` has the titles of the columns that the user named.
+    pub fn parse(file: TextFile, lists: &Lists) -> Result<Self, BadInput> {
+        let wanted = lists.sheet_column.as_deref();
+        let is_sign =
+            |title: &str| is_for_marks(title, wanted) || is_any_of(title, &["sis user id"]);
+        let found =
+            Table::find(&file, "a column for the mark. Name it with --sheet-column", |header| {
+                header.len() > 1 && header.iter().any(is_sign)
+            });
+        let table = or_worksheet(found, &file)?;
+        let mut columns = PeopleColumns::of(&table, lists)?;
+        if !columns.has_ids() {
+            columns.use_first_column();
+        }
+        let maximum_column = maximum_column(&table, columns.is_worksheet)?;
+        let mark = mark_column(&table, wanted, maximum_column.filter(|_| columns.is_worksheet))?;
+        let title = table.header[mark].trim().to_owned();
 
-        let (mut rows, mut most, maximum) = (Vec::new(), None, table.column("maximum grade")?);
+        let mut people = columns.empty_list(&file, &table, lists);
+        let mut cells = Vec::new();
+        let mut maximum = maximum_in_title(&title);
         table.for_each_row(|row| {
-            let mut ids: Vec<String> =
-                canvas_ids.iter().map(|&at| whole(row.cell(at)).to_owned()).collect();
-            if canvas_ids.is_empty() {
-                ids = vec![row.cell(0).to_owned(), participant(whole(row.cell(0))).to_owned()];
+            let stated = if row.cell(0) == "Points Possible" { Some(mark) } else { maximum_column };
+            maximum = maximum.or(stated.and_then(|column| parse_decimal(row.cell(column))));
+            let person = columns.person(&row);
+            if person.id.is_empty() || row.cell(0) == "Points Possible" {
+                return Ok(());
             }
-            let stated = maximum.or((row.cell(0) == "Points Possible").then_some(mark));
-            most = most.or(stated.and_then(|at| row.cell(at).replace(',', ".").parse().ok()));
-            let (cell, lacking) = find_cell(&file.text, row.start(), mark, table.separator);
-            if ids.iter().any(|id| !id.is_empty()) {
-                rows.push(SheetRow {
-                    ids,
-                    group: group.map_or("", |at| row.cell(at)).to_owned(),
-                    cell,
-                    lacking,
-                });
+            if cells.len() == MAX_STUDENTS {
+                let limit = text::count(MAX_STUDENTS, "student");
+                return Err(row.refuse(format!("a sheet can hold at most {limit}")));
             }
+            people.people.push(person);
+            cells.push(MarkCell {
+                range: row.cell_range(mark),
+                missing_separators: row.missing_separators(mark),
+                protected: is_protected(row.cell(mark), &title)
+                    .then(|| text::excerpt(row.cell(mark), 40)),
+            });
             Ok(())
         })?;
-        let has_mark = bytes.starts_with("\u{feff}".as_bytes()) || str::from_utf8(&bytes).is_err();
-        Ok(Self {
-            has_mark,
-            has_crlf: bytes.contains(&b'\r'),
-            separator: table.separator,
-            rows,
-            most,
-            file,
-        })
+        let separator = char::from(table.separator);
+        Ok(Self { file, separator, people, cells, mark_column: title, maximum })
     }
 
-    /// The sheet in UTF-8, and how many rows had no mark. `mark_of` is given a row's ids and group.
-    pub fn filled(&self, mark_of: impl Fn(&[String], &str) -> Option<f64>) -> (String, usize) {
-        let (mut text, mut unmarked) = (self.file.text.clone(), 0);
-        for row in self.rows.iter().rev() {
-            let Some(mark) = mark_of(&row.ids, &row.group) else {
-                unmarked += 1;
-                continue;
-            };
-            let mark = if self.separator == b';' {
-                mark.to_string().replace('.', ",")
-            } else {
-                mark.to_string()
-            };
-            text.replace_range(
-                row.cell.clone(),
-                &(char::from(self.separator).to_string().repeat(row.lacking) + &mark),
-            );
+    pub fn row_count(&self) -> usize {
+        self.cells.len()
+    }
+
+    /// Returns the word in a row's cell, if it has one that stays.
+    pub fn protected_cell(&self, row: usize) -> Option<&str> {
+        self.cells[row].protected.as_deref()
+    }
+
+    /// Returns the sheet in UTF-8, with one of `marks` for each row. Without a mark a cell stays.
+    pub fn filled(&self, marks: &[Option<f64>]) -> String {
+        let mut filled = String::new();
+        let mut copied = 0;
+        for (cell, mark) in self.cells.iter().zip(marks) {
+            let Some(mark) = mark.filter(|_| cell.protected.is_none()) else { continue };
+            filled.push_str(&self.file.text[copied..cell.range.start]);
+            filled.extend(std::iter::repeat_n(self.separator, cell.missing_separators));
+            let decimal_sign = if self.separator == ';' { "," } else { "." };
+            filled.push_str(&mark.to_string().replace('.', decimal_sign));
+            copied = cell.range.end;
         }
-        let text = if self.has_crlf { text.replace('\n', "\r\n") } else { text };
-        (if self.has_mark { format!("\u{feff}{text}") } else { text }, unmarked)
+        filled.push_str(&self.file.text[copied..]);
+        self.file.in_original_style(&filled)
     }
 }
 
-/// Canvas ends an assignment's title with its number in brackets.
+/// `worksheet_maximum` is Moodle's column for the maximum, which comes right after the mark's.
+fn mark_column(
+    table: &Table<'_>,
+    wanted: Option<&str>,
+    worksheet_maximum: Option<usize>,
+) -> Result<usize, BadInput> {
+    let titles: Vec<&str> = table.header.iter().map(str::trim).collect();
+    if let Some(exact) = titles.iter().position(|&title| Some(title) == wanted) {
+        return Ok(exact);
+    }
+    let fitting: Vec<usize> =
+        (0..titles.len()).filter(|&it| is_for_marks(titles[it], wanted)).collect();
+    let choices = match (&fitting[..], worksheet_maximum.filter(|&it| it > 1 && wanted.is_none())) {
+        (&[only], _) => return Ok(only),
+        (_, Some(maximum)) => return Ok(maximum - 1),
+        ([], None) => text::list(titles),
+        (several, None) => text::list(several.iter().map(|&column| titles[column])),
+    };
+    Err(table.refuse_header(format!(
+        "which column is for the mark? Name it with --sheet-column. There are {choices}."
+    )))
+}
+
+/// In a worksheet in any language, the maximum is the last column that is one decimal throughout.
+fn maximum_column(table: &Table<'_>, is_worksheet: bool) -> Result<Option<usize>, BadInput> {
+    let named = table.column("maximum grade")?;
+    if named.is_some() || !is_worksheet {
+        return Ok(named);
+    }
+    for column in (1..table.header.len()).rev() {
+        let cells = cells_of(table, column)?;
+        let is_decimal = |cell: &String| cell.contains(['.', ',']) && parse_decimal(cell).is_some();
+        let is_mark = is_any_of(&table.header[column], &GRADE);
+        if !is_mark
+            && cells.first().is_some_and(is_decimal)
+            && cells.iter().all(|it| *it == cells[0])
+        {
+            return Ok(Some(column));
+        }
+    }
+    Ok(None)
+}
+
+/// Whether a title begins as `wanted` does, or else looks like that of a column of marks.
 fn is_for_marks(title: &str, wanted: Option<&str>) -> bool {
     let title = title.trim();
-    let number =
-        title.strip_suffix(')').and_then(|rest| rest.rsplit_once('(')).map(|(_, number)| number);
-    match wanted {
-        Some(wanted) => title.to_lowercase().starts_with(&wanted.to_lowercase()),
-        None => {
-            GRADES.iter().any(|grade| grade.eq_ignore_ascii_case(title))
-                || number.is_some_and(|number| number.parse::<u64>().is_ok())
-        }
+    if let Some(wanted) = wanted {
+        return title.to_lowercase().starts_with(&wanted.to_lowercase());
     }
+    let canvas_number = title.strip_suffix(')').and_then(|rest| rest.rsplit_once('('));
+    // Blackboard's calculated columns are out of "up to" so many points.
+    let is_blackboards = is_blackboard_title(title) && !title.contains("up to");
+    is_any_of(title, &GRADE)
+        || canvas_number.is_some_and(|(_, number)| is_number(number))
+        || is_blackboards
+        || title.contains(" Points Grade")
 }
 
-/// The bytes of a cell of the row at `start`. A CSV reader does not tell them.
-fn find_cell(
-    text: &str,
-    start: usize,
-    column: usize,
-    separator: u8,
-) -> (std::ops::Range<usize>, usize) {
-    let (mut from, mut passed, mut is_quoted) = (start, 0, false);
-    for (byte, at) in text[start..].bytes().chain(*b"\n").zip(start..) {
-        is_quoted ^= byte == b'"' && text.as_bytes()[from] == b'"';
-        match byte {
-            _ if is_quoted && at < text.len() => {}
-            _ if passed == column && (byte == separator || byte == b'\n') => return (from..at, 0),
-            b'\n' => return (at..at, column - passed),
-            _ if byte == separator => (from, passed) = (at + 1, passed + 1),
-            _ => {}
-        }
+/// Whether a title is like `Kalah [Total Pts: 10 Score] |123`.
+fn is_blackboard_title(title: &str) -> bool {
+    title.rsplit_once('|').is_some_and(|(name, id)| name.trim_end().ends_with(']') && is_number(id))
+}
+
+fn maximum_in_title(title: &str) -> Option<f64> {
+    let start = match is_blackboard_title(title) {
+        true => title.rfind('[')?,
+        false => title.find("MaxPoints:")?,
+    };
+    let mut numbers = title[start..].split(|c: char| !c.is_ascii_digit() && c != '.' && c != ',');
+    numbers.find_map(parse_decimal)
+}
+
+fn parse_decimal(cell: &str) -> Option<f64> {
+    cell.replace(',', ".").parse().ok().filter(|number: &f64| number.is_finite())
+}
+
+/// Words stay. But Blackboard writes `Needs Grading`, in any language, into the cells to be filled.
+fn is_protected(cell: &str, title: &str) -> bool {
+    let is_excused = is_any_of(cell, &["ex", "excused", "exempt", "n/a"]);
+    is_excused || cell.contains(char::is_alphabetic) && !is_blackboard_title(title)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn read(text: &str) -> Result<GradeSheet, String> {
+        let file = TextFile::decode("s".as_ref(), text.as_bytes()).unwrap();
+        GradeSheet::parse(file, &Lists::default()).map_err(|error| error.to_string())
     }
-    unreachable!("the last line break ends the row")
+
+    /// `@` stands for each cell that is to be filled, and `before` for what is in it.
+    #[track_caller]
+    fn check(template: &str, before: &str, after: &str, maximum: Option<f64>) {
+        let sheet = read(&template.replace('@', before)).unwrap();
+        assert_eq!(sheet.filled(&vec![Some(7.5); sheet.row_count()]), template.replace('@', after));
+        assert_eq!(sheet.maximum, maximum);
+    }
+
+    #[test]
+    fn only_the_cells_for_marks_change_in_each_system_s_sheet() {
+        let canvas = "Student,ID,Section,K (7)\r\n  Points Possible,,,50\r\n\"A, B\",1,s,@\r\nC,2,s,EX\r\nD,3,s,N/A\r\n";
+        check(canvas, "", "7.5", Some(50.0));
+        let finnish = "\u{feff}Tunniste;Nimi;Tila;Arviointi;Maksimi;Muokattu\nOsallistuja 1;\"A\"\"\";x;@;\"20,00\";-\n";
+        check(finnish, "\"1,0\"", "7,5", Some(20.0));
+        let blackboard = "Last Name\tUsername\tTotal [Total Pts: up to 9 Score] |1\tK [Total Pts: 10 Score] |2\nA\tann\t3\t@\n";
+        check(blackboard, "Needs Grading", "7.5", Some(10.0));
+        let brightspace = "OrgDefinedId,K Points Grade <Numeric MaxPoints:11 Weight:5>,End-of-Line Indicator\n#1,@,#";
+        check(brightspace, "", "7.5", Some(11.0));
+    }
+
+    #[test]
+    fn a_short_row_gets_its_cell_and_a_row_without_a_mark_stays() {
+        let sheet = read("id,name,grade\n1\n2,B,3\n").unwrap();
+        assert_eq!(sheet.filled(&[Some(1.0), None]), "id,name,grade\n1,,1\n2,B,3\n");
+    }
+
+    #[test]
+    fn two_columns_that_could_be_the_mark_s_are_refused() {
+        let refusal = read("id,name,Mark,Note\n1,Ann,,extension agreed\n").err().unwrap();
+        assert!(refusal.ends_with("--sheet-column. There are Mark and Note."), "{refusal}");
+    }
 }

@@ -1,11 +1,20 @@
-//! A course's files: what the instructor writes and downloads, and the class record.
+//! A course's files: what the instructor writes and downloads, and what its folder keeps.
 
 pub mod class_file;
+mod column_titles;
 pub mod conventions;
 pub mod course_file;
 pub mod download;
+mod first_release;
+pub mod folder_archive;
 mod grade_sheet;
-pub mod roster;
+pub mod kept_inputs;
+pub mod machine_log;
+mod marking_keys;
+mod people_table;
+mod roster;
+mod submission_store;
 
 pub use grade_sheet::GradeSheet;
-pub use roster::Roster;
+pub use roster::parse_roster;
+pub use submission_store::SubmissionStore;

@@ -12,5 +12,5 @@ mod tests;
 mod writer;
 
 pub use format::{FILE_NAME, new_header};
-pub use load::{load, load_if_begun};
+pub use load::{load, load_if_begun, load_with_game};
 pub use writer::{Journal, refuse_other_results};

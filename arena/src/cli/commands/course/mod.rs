@@ -1,9 +1,13 @@
 //! `arena course`
 
+mod archive;
 mod autograde;
 mod course_flag;
 mod init;
+mod release;
 mod run;
+mod sources;
+mod trial;
 
 use clap::Subcommand;
 
@@ -13,6 +17,10 @@ use clap::Subcommand;
 pub enum CourseCommand {
     Init(init::Init),
     Run(run::Run),
+    Release(release::Release),
+    Trial(trial::Trial),
+    Sources(sources::Sources),
+    Archive(archive::Archive),
     Autograde(autograde::Autograde),
 }
 
@@ -21,6 +29,10 @@ impl CourseCommand {
         match self {
             Self::Init(command) => command.run(),
             Self::Run(command) => command.run(),
+            Self::Release(command) => command.run(),
+            Self::Trial(command) => command.run(),
+            Self::Sources(command) => command.run(),
+            Self::Archive(command) => command.run(),
             Self::Autograde(command) => command.run(),
         }
     }

@@ -10,7 +10,7 @@ use crate::cli::flags::TournamentFlags;
 use crate::cli::slurm_array;
 use crate::cli::terminal::{Terminal, print};
 use crate::domain::bad_input::BadInput;
-use crate::domain::course::Course;
+use crate::domain::course::{Course, Layout, Lists, SubmittedBy, Timestamp};
 
 /// Import, build, screen, play and mark a class
 ///
@@ -23,28 +23,46 @@ classmate, 100ms a move, in the sandbox.
 Examples:
   arena course run submissions.zip --out marking --dry-run
   arena course run submissions.zip --out marking --roster roster.csv --sheet grades.csv
-  arena course run submissions.zip late/ --out marking")]
+  arena course run late/ --out marking
+  arena course run --out marking")]
 pub struct Run {
-    /// A folder or zip with an entry for each student, or a download from Moodle, Canvas or
-    /// Gradescope. A later one replaces a student's earlier work
-    #[arg(value_name = "SUBMISSIONS", required = true)]
+    /// A learning system's download, or a folder or zip with an entry for each student. A later one
+    /// replaces a student's earlier work. Without any, the class in --out is marked again
+    #[arg(value_name = "SUBMISSIONS")]
     downloads: Vec<PathBuf>,
-    /// The course file [default: course.toml, if there is one here]
+    /// The course file [default: course.toml if there is one here, or else that of the last run]
     #[arg(long, value_name = "FILE")]
     course: Option<PathBuf>,
-    /// The students: a CSV file with a column id, and perhaps name and group
+    /// The students: a learning system's export, or a CSV file with id, and perhaps name and group
     #[arg(long, value_name = "FILE")]
     roster: Option<PathBuf>,
-    /// A sheet from Moodle or Canvas, to be filled in as upload.csv
+    /// A learning system's grade sheet, to be filled in as upload.csv
     #[arg(long, value_name = "FILE")]
     sheet: Option<PathBuf>,
     /// How the title of the sheet's column for the mark begins
     #[arg(long, value_name = "TITLE")]
     sheet_column: Option<String>,
+    /// The column of the roster or sheet that holds the download's ids, if that is not obvious;
+    /// `name` matches by full name
+    #[arg(long, value_name = "TITLE")]
+    id_column: Option<String>,
+    /// The column of the roster or sheet that holds the groups, if that is not obvious
+    #[arg(long, value_name = "TITLE")]
+    group_column: Option<String>,
+    /// How the download is laid out: auto, folders, moodle, canvas, gradescope, blackboard,
+    /// brightspace, ilias or github [default: auto]
+    #[arg(long, value_name = "NAME", value_parser = |name: &str| Layout::parse_choice(name).map(LayoutChoice))]
+    layout: Option<LayoutChoice>,
+    /// Whether an entry that can be read both ways is a student's or a group's: students or groups
+    #[arg(long, value_name = "WHO")]
+    submitted_by: Option<SubmittedBy>,
+    /// When the work in the last download was sent, if it does not say, as in 2026-12-03T09:00
+    #[arg(long, value_name = "TIME")]
+    submitted: Option<Timestamp>,
     /// Let each student meet this many classmates, an even number, and not all
     #[arg(long, value_name = "N")]
     opponents: Option<u32>,
-    /// Stop after building, screening and estimating the time
+    /// Show who gets which work, build and screen it, estimate the time, and stop
     #[arg(long)]
     dry_run: bool,
     /// Grade each student's first games against perfect play, for their feedback
@@ -57,13 +75,25 @@ pub struct Run {
     flags: TournamentFlags,
 }
 
+/// A layout, or `None` for `auto`.
+#[derive(Clone, Copy)]
+struct LayoutChoice(Option<Layout>);
+
 impl Run {
     /// Returns the course file, with the flags applied.
     pub fn course(&self) -> Result<Course, BadInput> {
         let mut course = read_course(self.course.as_deref(), self.flags.clone())?;
-        course.roster = self.roster.clone().or(course.roster);
-        course.sheet = self.sheet.clone().or(course.sheet);
-        course.sheet_column = self.sheet_column.clone().or(course.sheet_column);
+        let named = Lists {
+            roster: self.roster.clone(),
+            sheet: self.sheet.clone(),
+            sheet_column: self.sheet_column.clone(),
+            id_column: self.id_column.clone(),
+            group_column: self.group_column.clone(),
+        };
+        course.lists = named.or(course.lists);
+        course.layout = self.layout.map_or(course.layout, |LayoutChoice(layout)| layout);
+        course.submitted_by = self.submitted_by.or(course.submitted_by);
+        course.submitted = self.submitted;
         course.opponents = self.opponents.or(course.opponents);
         Ok(course)
     }
@@ -83,9 +113,9 @@ impl Run {
         };
         let finished = terminal.call(|context| course::run(request, context))?;
         match finished.outcome {
-            RunOutcome::Estimated(Some(estimate)) => print(estimate + "\n")?,
+            RunOutcome::DryRun(findings) => print(findings)?,
             RunOutcome::Marked(marking) => print(marking.summary)?,
-            RunOutcome::Estimated(None) | RunOutcome::Cancelled => {}
+            RunOutcome::Cancelled => {}
         }
         terminal.check_interrupt_of_run(&finished.folder, out.as_deref())
     }

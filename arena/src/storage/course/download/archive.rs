@@ -7,11 +7,13 @@ use std::path::{Path, PathBuf};
 use walkdir::WalkDir;
 use zip::ZipArchive;
 
+use crate::domain::course::file_kinds::is_archive;
+use crate::domain::course::layouts::FileRef;
 use crate::domain::text;
 
 const MAX_ITEMS: usize = 500_000;
-/// What operating systems, editors and tools leave behind.
-const JUNK: [&str; 11] = [
+/// What operating systems, editors and tools add to a folder. It is no part of a submission.
+const METADATA_NAMES: [&str; 11] = [
     "__MACOSX",
     ".DS_Store",
     "Thumbs.db",
@@ -28,12 +30,14 @@ const JUNK: [&str; 11] = [
 trait Stream: Read + Seek + Send {}
 impl<T: Read + Seek + Send> Stream for T {}
 
+/// An open folder, zip or tar file.
 pub(super) struct Archive {
-    /// Without the junk.
+    /// Without the metadata files.
     pub items: Vec<Item>,
     zip: Option<ZipArchive<Box<dyn Stream>>>,
 }
 
+/// A file, a folder or a link in an [`Archive`].
 pub(super) struct Item {
     /// With `/` between its parts. It may be hostile.
     pub path: String,
@@ -55,23 +59,24 @@ enum Content {
     Loaded(Vec<u8>),
 }
 
-fn is_junk(path: &str) -> bool {
-    path.split('/').any(|part| JUNK.contains(&part) || part.starts_with("._"))
+fn is_metadata(path: &str) -> bool {
+    path.split('/').any(|part| METADATA_NAMES.contains(&part) || part.starts_with("._"))
 }
 
 impl Archive {
-    /// A folder or a zip on disk.
+    /// Opens a folder or a zip on disk.
     pub fn open(path: &Path) -> Result<Self, String> {
         if path.is_dir() {
             return Self::folder(path).map_err(|error| format!("cannot be read: {error}"));
         }
         let file = File::open(path).map_err(|error| format!("cannot be read: {error}"))?;
         Self::zip(Box::new(BufReader::new(file)))
-            .map_err(|error| format!("is neither a folder nor a sound zip file: {error}"))
+            .map_err(|error| format!("is neither a folder nor a valid zip file: {error}"))
     }
 
-    /// The archive in a file, if its name says that it is one. A tar file is read whole, up to `limit` bytes.
-    pub fn within(name: &str, bytes: &[u8], limit: u64) -> Option<io::Result<Self>> {
+    /// Opens the archive in a file, if its name says that it is one. A tar file is read whole, up
+    /// to `limit` bytes.
+    pub fn from_file(name: &str, bytes: &[u8], limit: u64) -> Option<io::Result<Self>> {
         let name = name.to_lowercase();
         if name.ends_with(".zip") {
             Some(Self::zip(Box::new(Cursor::new(bytes.to_vec()))))
@@ -87,26 +92,21 @@ impl Archive {
     fn new(items: impl Iterator<Item = io::Result<Item>>) -> io::Result<Self> {
         let mut items = items.take(MAX_ITEMS + 1).collect::<io::Result<Vec<Item>>>()?;
         if items.len() > MAX_ITEMS {
-            return Err(io::Error::other(format!(
-                "it holds over {}",
-                text::count(MAX_ITEMS, "file")
-            )));
+            let limit = text::count(MAX_ITEMS, "file");
+            return Err(io::Error::other(format!("it holds over {limit}")));
         }
         for item in &mut items {
-            item.path = item
-                .path
-                .replace('\\', "/")
-                .trim_start_matches("./")
-                .trim_end_matches('/')
-                .to_owned();
+            let path = item.path.replace('\\', "/");
+            item.path = path.trim_start_matches("./").trim_end_matches('/').to_owned();
         }
-        items.retain(|item| !is_junk(&item.path) && !["", "."].contains(&item.path.as_str()));
+        items.retain(|item| !is_metadata(&item.path) && !["", "."].contains(&item.path.as_str()));
         Ok(Self { items, zip: None })
     }
 
     fn folder(root: &Path) -> io::Result<Self> {
         let entries = WalkDir::new(root).min_depth(1).sort_by_file_name().into_iter();
-        let entries = entries.filter_entry(|entry| !is_junk(&entry.file_name().to_string_lossy()));
+        let entries =
+            entries.filter_entry(|entry| !is_metadata(&entry.file_name().to_string_lossy()));
         Self::new(entries.map(|entry| {
             // What cannot be listed fails when it is read, and so for its own student only.
             let (path, kind) = match entry {
@@ -155,24 +155,16 @@ impl Archive {
         let mut allowance = limit;
         Self::new(tar.entries()?.map(|entry| {
             let mut entry = entry?;
-            let (path, kind) = (
-                String::from_utf8_lossy(&entry.path_bytes()).into_owned(),
-                entry.header().entry_type(),
-            );
+            let path = String::from_utf8_lossy(&entry.path_bytes()).into_owned();
+            let entry_type = entry.header().entry_type();
             let (kind, content) = match entry.link_name_bytes().map(|target| target.into_owned()) {
-                // A hard link's target starts from the archive's top.
-                Some(target) if kind.is_hard_link() => (
-                    Kind::Link,
-                    [
-                        "../"
-                            .repeat(path.trim_start_matches("./").matches('/').count())
-                            .into_bytes(),
-                        target,
-                    ]
-                    .concat(),
-                ),
-                Some(target) if kind.is_symlink() => (Kind::Link, target),
-                _ if kind.is_file() || kind.is_gnu_sparse() => {
+                Some(target) if entry_type.is_hard_link() => {
+                    // A hard link's target starts from the archive's top.
+                    let depth = path.trim_start_matches("./").matches('/').count();
+                    (Kind::Link, ["../".repeat(depth).into_bytes(), target].concat())
+                }
+                Some(target) if entry_type.is_symlink() => (Kind::Link, target),
+                _ if entry_type.is_file() || entry_type.is_gnu_sparse() => {
                     (Kind::File, read_up_to(&mut entry, allowance)?)
                 }
                 _ => (Kind::Folder, Vec::new()),
@@ -182,22 +174,25 @@ impl Archive {
         }))
     }
 
-    /// An item's content, unless it is over `limit` bytes, whatever size the archive claims.
+    /// Returns every item, under its own path.
+    pub fn all_files(&self) -> Vec<FileRef> {
+        let file = |(index, item): (usize, &Item)| FileRef { index, path: item.path.clone() };
+        self.items.iter().enumerate().map(file).collect()
+    }
+
+    /// Returns an item's content, unless it is over `limit` bytes, whatever size the archive claims.
     pub fn read(&mut self, item: usize, limit: u64) -> io::Result<Vec<u8>> {
-        match (&self.items[item].content, &mut self.zip) {
-            (Content::OnDisk(path), _) => read_up_to(File::open(path)?, limit),
-            (Content::Loaded(bytes), _) => read_up_to(bytes.as_slice(), limit),
-            (Content::InZip(index), zip) => read_up_to(
-                zip.as_mut().expect("the items of a zip come with it").by_index(*index)?,
-                limit,
-            ),
+        match &self.items[item].content {
+            // Opening a pipe or a device could wait for ever.
+            _ if self.items[item].kind == Kind::Folder => Err(io::ErrorKind::IsADirectory.into()),
+            Content::OnDisk(path) => read_up_to(File::open(path)?, limit),
+            Content::Loaded(bytes) => read_up_to(bytes.as_slice(), limit),
+            Content::InZip(index) => {
+                let zip = self.zip.as_mut().expect("the items of a zip come with it");
+                read_up_to(zip.by_index(*index)?, limit)
+            }
         }
     }
-}
-
-/// Whether a file's name is that of an archive that can be opened.
-pub(super) fn is_archive(name: &str) -> bool {
-    [".zip", ".tar", ".tar.gz", ".tgz"].iter().any(|ending| name.to_lowercase().ends_with(ending))
 }
 
 fn read_up_to(stream: impl Read, limit: u64) -> io::Result<Vec<u8>> {

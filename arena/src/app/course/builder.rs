@@ -1,0 +1,235 @@
+//! Builds and screens submissions. Each verdict is kept beside its build, so that late work, a
+//! rerun and every shard that shares the folder all see the same one.
+
+use std::fs::{self, File};
+use std::path::{Path, PathBuf};
+
+use super::screening;
+use crate::app::context::Context;
+use crate::app::error::Error;
+
+use crate::app::steps::PreparedTournament;
+use crate::domain::bad_input::BadInput;
+use crate::domain::course::{Repair, Status, Submission, Verdict};
+use crate::domain::settings::BotOptions;
+use crate::domain::text;
+use crate::domain::tournament::{Bot, BotId, Command, Program};
+use crate::execution::build::run_build_command;
+
+use crate::storage::bots::{BotSource, find_program, preflight};
+use crate::storage::course::download::SubmittedFiles;
+use crate::storage::course::{SubmissionStore, conventions};
+use crate::storage::files::{self, FileError};
+
+/// The folder for builds within a course's folder, unless `--work` says otherwise.
+pub(super) const WORK_FOLDER: &str = "work";
+
+/// Where submissions are built, and under what conditions they are to play.
+pub(super) struct SubmissionBuilder<'a> {
+    /// Absolute, and without links.
+    pub work: PathBuf,
+    pub store: &'a SubmissionStore,
+    /// The course's conditions.
+    pub baselines: &'a PreparedTournament,
+    /// Those of every student's bot.
+    pub options: BotOptions,
+    pub context: &'a Context,
+}
+
+/// One submission to be built.
+#[derive(Clone, Copy)]
+pub(super) struct BuildJob<'a> {
+    pub id: &'a str,
+    pub hash: &'a str,
+    pub repair: Option<&'a Repair>,
+    /// What an earlier run found of the same files with the same repair.
+    pub earlier: Option<&'a Verdict>,
+}
+
+impl<'a> BuildJob<'a> {
+    pub fn new(submission: &'a Submission, repair: Option<&'a Repair>) -> Self {
+        Self { id: &submission.id, hash: &submission.hash, repair, earlier: None }
+    }
+
+    /// Returns what the bot's games are recorded under, if it speaks the arena's own protocol.
+    pub fn bot_id(self) -> BotId {
+        let id = BotId::of([self.id, self.hash]);
+        self.repair.map_or(id, |repair| id.variant(&repair.changes()))
+    }
+}
+
+/// Makes a folder for builds, and returns its path as [`SubmissionBuilder::work`] needs it.
+pub(super) fn create_work_folder(path: &Path) -> Result<PathBuf, BadInput> {
+    let created = fs::create_dir_all(path).and_then(|()| path.canonicalize());
+    created.map_err(|error| BadInput::in_file(path, format!("cannot hold the builds: {error}")))
+}
+
+impl SubmissionBuilder<'_> {
+    /// Builds and screens one submission, unless that has been done in this folder already.
+    pub fn verdict(&self, job: BuildJob<'_>) -> Result<Verdict, Error> {
+        let folder = self.folder_of(job);
+        let verdict_file = folder.with_extension("json");
+        let lock = File::create(folder.with_extension("lock"));
+        let lock = lock.map_err(FileError::of("write", &self.work))?;
+        // Some network file systems cannot lock.
+        lock.lock().ok();
+
+        let verdict = match read_verdict(&verdict_file, &folder) {
+            Some(known) => known,
+            None => {
+                let verdict = self.new_verdict(job, &folder)?;
+                self.context.cancellation.check()?;
+                // A missing compiler is the machine's lack, and may have been fixed by next time.
+                if !verdict.reason.contains("on the PATH") {
+                    let json = serde_json::to_string(&verdict).expect("a verdict is plain data");
+                    files::replace(&verdict_file, json)?;
+                }
+                verdict
+            }
+        };
+        Ok(Verdict { repair: job.repair.cloned(), ..verdict })
+    }
+
+    /// Its name has a digest of all that the verdict depends on.
+    fn folder_of(&self, job: BuildJob<'_>) -> PathBuf {
+        let tournament = &self.baselines.tournament;
+        let conditions = format!(
+            "{} {} {:?} {}{}",
+            tournament.setup,
+            self.options.limits(),
+            self.options.protocol,
+            tournament.sandbox.is_some(),
+            job.repair.map(Repair::changes).unwrap_or_default()
+        );
+        let digest = BotId::of([job.id, job.hash, &conditions]).to_string();
+        self.work.join(format!("{}-{digest:.12}", text::file_name(job.id)))
+    }
+
+    /// A bot that has worked before is not screened again, and cannot lose its mark to a machine
+    /// that fails to build it.
+    fn new_verdict(&self, job: BuildJob<'_>, folder: &Path) -> Result<Verdict, Error> {
+        let Some(files) = self.store.load(job.hash)? else {
+            return self.verdict_without_files(job);
+        };
+        let built = self.build(job, files, folder)?;
+        self.context.cancellation.check()?;
+        match job.earlier.filter(|earlier| earlier.bot.is_some()) {
+            None => screening::screen(built, self.baselines, self.context),
+            Some(earlier) if built.bot.is_some() => {
+                Ok(Verdict { bot: built.bot, ..earlier.clone() })
+            }
+            Some(_) => Err(cannot_be_rebuilt(job.id, &built).into()),
+        }
+    }
+
+    /// The first release kept the builds of submissions, but not their files.
+    fn verdict_without_files(&self, job: BuildJob<'_>) -> Result<Verdict, Error> {
+        let mut earlier = job.earlier.cloned();
+        let is_usable =
+            |it: &mut Verdict| it.bot.as_mut().is_none_or(|bot| find_build(bot, &self.work));
+        earlier.take_if(is_usable).ok_or_else(|| {
+            let cause =
+                format!("the files of `{}` are not in this folder. Name its download too.", job.id);
+            BadInput::new(cause).into()
+        })
+    }
+
+    /// Writes the files into `folder` and builds them. The verdict has a bot if that can start.
+    pub fn build(
+        &self,
+        job: BuildJob<'_>,
+        mut files: SubmittedFiles,
+        folder: &Path,
+    ) -> Result<Verdict, Error> {
+        let mut verdict = Verdict::default();
+        let bot_folder = match conventions::find_bot(&mut files, self.options.protocol, job.repair)
+        {
+            Ok(within) => folder.join(within),
+            Err(cause) => return Ok(verdict.failed(Status::NoBot, cause)),
+        };
+        // What an interrupted attempt left behind must not pass for a build.
+        fs::remove_dir_all(folder).ok();
+        files.write(folder).map_err(FileError::of("write", folder))?;
+        let for_student = |message: String| without_path(&message, folder);
+        let source = match BotSource::of_folder(&bot_folder, &Default::default()) {
+            Ok(source) => source,
+            Err(cause) => return Ok(verdict.failed(Status::NoBot, for_student(cause.to_string()))),
+        };
+        if let Some(cause) = source.commands().find_map(|command| reaches_outside(command, folder))
+        {
+            return Ok(verdict.failed(Status::Refused, cause));
+        }
+        if let Some(command) = &source.build {
+            let sandbox = self.baselines.sandbox(self.context);
+            let build = run_build_command(command, sandbox.as_ref(), &self.context.cancellation)?;
+            verdict.log = for_student(build.log.text());
+            if let Some(failure) = build.failure {
+                let cause = for_student(format!("The build failed. {failure}"));
+                return Ok(verdict.failed(Status::BuildFailed, cause));
+            }
+        }
+        if let Some(cause) =
+            reaches_outside(&source.run, folder).or(preflight::check(&source.run).err())
+        {
+            return Ok(verdict.failed(Status::ScreenFailed, for_student(cause)));
+        }
+        let options =
+            BotOptions { protocol: source.protocol, ..BotOptions::default() }.or(self.options);
+        let bot = options.bot(job.id.to_owned(), job.bot_id(), Program::Command(source.run), None);
+        Ok(Verdict { status: Status::Ok, bot: Some(bot), ..verdict })
+    }
+}
+
+/// Returns the refusal for a submission that has played, and that this machine cannot build.
+pub(super) fn cannot_be_rebuilt(id: &str, verdict: &Verdict) -> BadInput {
+    BadInput::new(format!(
+        "the submission `{id}` worked before, but not on this machine. machines.txt has the \
+         compilers that it was marked with. {}\n{}",
+        verdict.reason, verdict.log
+    ))
+}
+
+/// Points a student's bot at its build in `work`, if that is there, as it is after the course's
+/// folder has moved. Returns whether the bot has a build anywhere.
+pub(super) fn find_build(bot: &mut Bot, work: &Path) -> bool {
+    let Some(recorded) = bot.command().map(|command| command.folder.clone()) else { return true };
+    let start = format!("{}-", text::file_name(&bot.name));
+    let is_build_name =
+        |name: &str| name.strip_prefix(&start).is_some_and(|digest| digest.len() == 12);
+    let relative: PathBuf =
+        recorded.iter().skip_while(|it| !is_build_name(&it.to_string_lossy())).collect();
+    match work.join(&relative).canonicalize() {
+        Ok(moved) if relative != Path::new("") => {
+            bot.move_to(moved);
+            true
+        }
+        _ => recorded.is_dir(),
+    }
+}
+
+/// Returns a kept verdict, unless its bot is no longer in `folder`.
+fn read_verdict(path: &Path, folder: &Path) -> Option<Verdict> {
+    let verdict: Verdict = serde_json::from_slice(&fs::read(path).ok()?).ok()?;
+    let is_in_place =
+        |command: &Command| command.folder.starts_with(folder) && command.folder.is_dir();
+    verdict.bot.as_ref().and_then(Bot::command).is_none_or(is_in_place).then_some(verdict)
+}
+
+/// A student reads these messages, and needs nothing of the staff's folders.
+fn without_path(message: &str, folder: &Path) -> String {
+    let folder = folder.to_string_lossy();
+    message.replace(&format!("{folder}/"), "").replace(&*folder, "the submission")
+}
+
+/// A sandbox opens the installation that a command's program belongs to. So a submission may run
+/// only what is its own, the system's, or on the staff's `PATH`.
+fn reaches_outside(command: &Command, folder: &Path) -> Option<String> {
+    let word = &command.words[0];
+    let allowed = [folder, Path::new("/usr"), Path::new("/bin")];
+    let program = find_program(command).and_then(|program| program.canonicalize().ok());
+    let is_foreign = word.contains('/')
+        && program.is_some_and(|program| !allowed.iter().any(|open| program.starts_with(open)));
+    (is_foreign || command.env.contains_key("PATH")).then(|| {
+        format!("Its bot.toml sets PATH or names a program outside the submission: `{word}`.")
+    })
+}

@@ -1,0 +1,169 @@
+//! Reads the downloads, keeps their submissions, and joins them to the class.
+
+use std::path::Path;
+
+use clap::ValueEnum;
+
+use crate::app::context::Context;
+use crate::app::error::Error;
+use crate::domain::bad_input::BadInput;
+use crate::domain::course::join::{self, Batch, JoinInput, Joined};
+use crate::domain::course::layouts::{self, FileRef};
+use crate::domain::course::{
+    Class, Course, Directory, Layout, Sender, StarterFiles, Status, Submission, Verdict,
+};
+use crate::domain::text;
+use crate::storage::course::download::{Download, SubmittedFiles};
+use crate::storage::course::{SubmissionStore, class_file};
+use crate::storage::starters::Language;
+
+/// What one run's downloads are read with.
+pub(super) struct Importer<'a> {
+    pub course: &'a Course,
+    pub earlier: Option<&'a Class>,
+    pub folder: &'a Path,
+    pub baselines: &'a [&'a str],
+    pub context: &'a Context,
+}
+
+impl Importer<'_> {
+    /// Returns the students and their work. New submissions are added to `store`.
+    pub fn import(
+        &self,
+        downloads: Vec<Download>,
+        directory: Directory,
+        store: &mut SubmissionStore,
+    ) -> Result<Joined, Error> {
+        let starter = starter(self.course)?;
+        let kept = self.earlier.map(|class| class.submissions.clone()).unwrap_or_default();
+        let mut batches =
+            vec![Batch { path: self.folder.join(class_file::FILE_NAME), submissions: kept }];
+        let download_count = downloads.len();
+        for (index, mut download) in downloads.into_iter().enumerate() {
+            let is_first_ever = index == 0 && self.earlier.is_none();
+            let mut submissions = Vec::new();
+            for (sender, files) in self.divide(&mut download, &directory, is_first_ever)? {
+                self.context.cancellation.check()?;
+                let mut submission = read(&mut download, sender, &files, &starter, store)?;
+                if index + 1 == download_count {
+                    self.apply_submitted_flag(&mut submission);
+                }
+                submissions.push(submission);
+            }
+            batches.push(Batch { path: download.path, submissions });
+        }
+        let mut joined = join::join(JoinInput {
+            directory,
+            batches,
+            submitted_by: self.course.submitted_by,
+            decisions: &self.course.decisions,
+            baselines: self.baselines,
+            earlier_students: self.earlier.map_or(&[], |class| &class.students),
+        })?;
+        let mut kept_ids = Vec::new();
+        for (_, submission) in joined.submissions.iter_mut().filter(|(origin, _)| origin.batch == 0)
+        {
+            kept_ids.push(submission.id.clone());
+            // The starter may have been named since.
+            if let Some(files) = store.load(&submission.hash)? {
+                submission.sources = starter.summarize(&files.0);
+            }
+        }
+        if download_count > 0 && !kept_ids.is_empty() {
+            let ids = text::list(kept_ids);
+            self.context
+                .notify(format!("Kept from an earlier run, since nothing newer came: {ids}."));
+        }
+        Ok(joined)
+    }
+
+    /// A system's download holds the whole class again, and `--submitted` is only for its new work.
+    fn apply_submitted_flag(&self, submission: &mut Submission) {
+        let mut kept = self.earlier.iter().flat_map(|earlier| &earlier.submissions);
+        let is_known = kept.any(|old| old.hash == submission.hash);
+        let sender = &mut submission.sender;
+        let is_old = is_known && sender.layout != Layout::Folders && !sender.is_late;
+        if !is_old && !sender.is_known_on_time() {
+            sender.submitted = sender.submitted.or(self.course.submitted);
+        }
+    }
+
+    /// The layout that was asked for must fit the first download. Later ones can be plain folders.
+    fn divide(
+        &self,
+        download: &mut Download,
+        directory: &Directory,
+        is_first_ever: bool,
+    ) -> Result<Vec<(Sender, Vec<FileRef>)>, BadInput> {
+        let listing = download.listing()?;
+        let refuse = |cause: String| BadInput::in_file(&download.path, cause);
+        let divided =
+            layouts::divide(&listing, self.course.layout, directory, self.course.submitted_by)
+                .map_err(refuse)?;
+        if let Some(wanted) = self.course.layout.filter(|&it| is_first_ever && it != divided.layout)
+        {
+            return Err(refuse(format!("none of its names fits the layout {wanted}")));
+        }
+        if divided.submissions.is_empty() {
+            let cause =
+                "holds no submission. It should have one folder, archive or file for each student.";
+            return Err(refuse(cause.to_owned()));
+        }
+        let count = text::count(divided.submissions.len(), "submission");
+        let path = download.path.display();
+        self.context.notify(format!("Download {path}: {count}, in the layout {}.", divided.layout));
+        if !divided.ignored.is_empty() {
+            let ignored = text::list(&divided.ignored);
+            self.context.notify(format!("Ignored, being nobody's submission: {ignored}."));
+        }
+        Ok(divided.submissions)
+    }
+}
+
+/// Unpacks one submission into the store. One that is refused has no hash, and has its verdict.
+pub(super) fn read(
+    download: &mut Download,
+    sender: Sender,
+    files: &[FileRef],
+    starter: &StarterFiles,
+    store: &mut SubmissionStore,
+) -> Result<Submission, Error> {
+    let mut submission = Submission { sender, ..Submission::default() };
+    match download.unpack(files) {
+        Ok(files) => {
+            submission.hash = files.hash();
+            submission.content_hash = files.content_hash();
+            submission.sources = starter.summarize(&files.0);
+            store.add(&submission.sender.entry, &submission.hash, &files)?;
+        }
+        Err(cause) => {
+            let evidence = download.evidence(files);
+            store.add(
+                &format!("refused-{}", submission.sender.entry),
+                &evidence.hash(),
+                &evidence,
+            )?;
+            submission.verdict = Verdict::default().failed(Status::Refused, cause);
+        }
+    }
+    Ok(submission)
+}
+
+fn starter(course: &Course) -> Result<StarterFiles, BadInput> {
+    let files = starter_files(course.starter.as_deref())?;
+    Ok(StarterFiles::of(&files.0))
+}
+
+/// Returns the files of the built-in starters, and those in the staff's own `folder`.
+pub(super) fn starter_files(folder: Option<&Path>) -> Result<SubmittedFiles, BadInput> {
+    let mut files = SubmittedFiles::default();
+    if let Some(folder) = folder {
+        let mut download = Download::open(folder)?;
+        files =
+            download.unpack(&download.all_files()).map_err(|it| BadInput::in_file(folder, it))?;
+    }
+    for file in Language::value_variants().iter().flat_map(|language| language.files()) {
+        files.0.insert(format!("arena-starter/{}", file.name), file.content.into());
+    }
+    Ok(files)
+}

@@ -1,0 +1,74 @@
+//! The short trial that decides whether a bot can play at all.
+
+use std::time::Instant;
+
+use kalah::robots::Robot;
+
+use crate::app::context::Context;
+use crate::app::error::Error;
+use crate::app::steps::PreparedTournament;
+use crate::domain::course::{Status, Verdict};
+use crate::domain::games::Forfeit;
+use crate::domain::settings::BotOptions;
+use crate::domain::text;
+use crate::domain::tournament::{Bot, Design, Tournament};
+use crate::execution::runner::{self, Probes};
+
+/// One pair of games against `easy`.
+pub(super) struct Screening {
+    pub game_seconds: f64,
+    /// The screened bot's own.
+    forfeits: Vec<Forfeit>,
+}
+
+/// Returns the verdict after the screening. A bot fails if it forfeits from both seats.
+pub(super) fn screen(
+    mut verdict: Verdict,
+    baselines: &PreparedTournament,
+    context: &Context,
+) -> Result<Verdict, Error> {
+    let Some(bot) = verdict.bot.clone() else { return Ok(verdict) };
+    let command = text::excerpt(&bot.program.to_string(), 100);
+    let screening = match play_pair(bot, baselines, context) {
+        Err(Error::BadInput(cannot_play)) => {
+            return Ok(verdict.failed(Status::ScreenFailed, cannot_play));
+        }
+        screening => screening?,
+    };
+    verdict.game_seconds = screening.game_seconds;
+    let [_, forfeit] = &screening.forfeits[..] else { return Ok(verdict) };
+    verdict.log +=
+        &format!("\nIt was sent:\n{}\n\nIts last output:\n{}\n", forfeit.sent, forfeit.stderr);
+    let reason = format!(
+        "Run as `{command}`, it forfeited both trial games ({}). {} {}",
+        forfeit.fault.reason,
+        forfeit.fault.message,
+        forfeit.likely_cause().unwrap_or("")
+    );
+    Ok(verdict.failed(Status::ScreenFailed, reason))
+}
+
+/// Plays the pair. It is [`Error::BadInput`] if the bot's protocol does not fit the course's game.
+pub(super) fn play_pair(
+    bot: Bot,
+    baselines: &PreparedTournament,
+    context: &Context,
+) -> Result<Screening, Error> {
+    let id = bot.id;
+    let mut prepared = baselines.with(Tournament {
+        bots: vec![bot, BotOptions::default().robot(Robot::Easy).twin()],
+        design: Design::RoundRobin,
+        pairs: 1,
+        shard: None,
+        ..baselines.tournament.clone()
+    });
+    prepared.check()?;
+    prepared.private_paths.extend(baselines.tournament.owned_paths());
+    let games = prepared.all_games(&prepared.participants(&Probes::default(), context));
+    let start = Instant::now();
+    let finished = runner::play_list(games.into_iter(), 1, &context.cancellation, |_| false)?;
+    Ok(Screening {
+        game_seconds: start.elapsed().as_secs_f64() / 2.0,
+        forfeits: finished.iter().filter_map(|game| game.forfeit_of(id)).cloned().collect(),
+    })
+}

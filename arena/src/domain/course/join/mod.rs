@@ -1,0 +1,17 @@
+//! Who gets whose work: the downloads, the roster, the sheet and the staff's decisions, joined once.
+//!
+//! `matching` finds the people whom one sender's name stands for. `batches` picks each person's
+//! entry of a download. `assignment` shares work among partners, and replaces earlier work.
+//! `outcome` turns all that into students. What is ambiguous is refused.
+
+mod assignment;
+mod batches;
+mod matching;
+mod outcome;
+#[cfg(test)]
+mod test_properties;
+#[cfg(test)]
+mod tests;
+
+pub use assignment::Batch;
+pub use outcome::{JoinInput, Joined, join};

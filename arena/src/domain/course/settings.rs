@@ -1,0 +1,97 @@
+//! A course as its instructor asked for it, in the course file and by flags.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use super::class::Lists;
+use super::decisions::WrittenDecisions;
+use super::plan::Plan;
+use super::scheme::Scheme;
+use super::sender::{Layout, SubmittedBy};
+use super::timestamp::Timestamp;
+use crate::domain::bad_input::{BadInput, Location};
+use crate::domain::settings::{BotOptions, DEFAULT_PAIRS, Settings};
+use crate::domain::tournament::{Protocol, Time, find_bot};
+
+const DEFAULT_MOVE_TIME: Time = Time(Duration::from_millis(100));
+/// The default for `bonus-pairs`, unless `extra-pairs` is less.
+const DEFAULT_BONUS_PAIRS: u32 = 10;
+
+/// A course's settings. `None` means not given.
+#[derive(Clone, Debug, Default)]
+pub struct Course {
+    pub title: String,
+    /// The game and the limits. Its bots are the baselines.
+    pub settings: Settings,
+    /// What the students' bots speak, unless their `bot.toml` says.
+    pub protocol: Option<Protocol>,
+    pub extra_pairs: Option<u32>,
+    pub class_pairs: u32,
+    pub bonus_pairs: Option<u32>,
+    pub opponents: Option<u32>,
+    pub hides_baselines: bool,
+    pub lists: Lists,
+    pub layout: Option<Layout>,
+    pub submitted_by: Option<SubmittedBy>,
+    /// When the work in this run's last download was sent, if it does not say so itself.
+    pub submitted: Option<Timestamp>,
+    /// A folder of files that the staff gave to every student.
+    pub starter: Option<PathBuf>,
+    pub scheme: Scheme,
+    /// Whether the scheme's scaled maximum is to be read from the sheet.
+    pub scales_to_sheet: bool,
+    pub decisions: Vec<WrittenDecisions>,
+    /// Where each threshold of the scheme is written.
+    pub threshold_locations: Vec<Location>,
+}
+
+impl Course {
+    /// Fills in what depends on the flags too, and checks it.
+    pub fn apply_defaults(&mut self) -> Result<(), BadInput> {
+        let options = &mut self.settings.bot_options;
+        // A protocol that a flag gives to all bots is the students', and not the baselines'.
+        self.protocol = options.protocol.take().or(self.protocol);
+        if options.clock.is_none() {
+            options.move_time.get_or_insert(DEFAULT_MOVE_TIME);
+        }
+        if self.settings.bots.is_empty() {
+            return Err(self.settings.refuse("baselines", "a course needs at least one baseline"));
+        }
+        if self.opponents.is_some_and(|opponents| opponents == 0 || opponents % 2 == 1) {
+            return Err(self
+                .settings
+                .refuse("opponents", "`opponents` must be an even number, from 2"));
+        }
+        Ok(())
+    }
+
+    /// Returns the options of a student's bot, unless its `bot.toml` gives others.
+    pub fn student_options(&self) -> BotOptions {
+        BotOptions { protocol: self.protocol, ..self.settings.bot_options }
+    }
+
+    pub fn plan(&self) -> Plan {
+        let pairs = self.settings.pairs.unwrap_or(DEFAULT_PAIRS);
+        let extra_pairs = self.extra_pairs.unwrap_or(3 * pairs);
+        Plan {
+            pairs,
+            extra_pairs,
+            class_pairs: self.class_pairs,
+            bonus_pairs: self.bonus_pairs.unwrap_or(DEFAULT_BONUS_PAIRS.min(extra_pairs)),
+            opponents: self.opponents,
+        }
+    }
+
+    /// Returns the most pairs that an appeal asks for.
+    pub fn most_appeal_pairs(&self) -> u32 {
+        self.decisions.iter().filter_map(|written| written.decisions.pairs).max().unwrap_or(0)
+    }
+
+    /// Checks that each threshold names one of the baselines.
+    pub fn check_thresholds(&self, baselines: &[&str]) -> Result<(), BadInput> {
+        for (threshold, location) in self.scheme.thresholds.iter().zip(&self.threshold_locations) {
+            find_bot(&threshold.against, baselines).map_err(|cause| location.refuse(cause))?;
+        }
+        Ok(())
+    }
+}

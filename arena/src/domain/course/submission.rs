@@ -1,0 +1,96 @@
+//! One piece of work, and what became of it when it was built and tried.
+
+use std::collections::BTreeSet;
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+
+use super::decisions::Repair;
+use super::sender::Sender;
+use super::sources::SourceSummary;
+use crate::domain::text;
+use crate::domain::tournament::Bot;
+
+/// The current work of a student or a group.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Submission {
+    /// Its bot's name, and the key of its pseudonym. Work that replaces it inherits this.
+    pub id: String,
+    pub sender: Sender,
+    /// The SHA-256 of its files' names and contents. It is empty if they could not be unpacked.
+    pub hash: String,
+    /// The same for the contents alone.
+    pub content_hash: String,
+    /// The hashes of the earlier work that it has replaced.
+    pub replaces: BTreeSet<String>,
+    pub sources: SourceSummary,
+    /// Whether all of its students are excluded, so that it does not play.
+    pub is_excluded: bool,
+    pub verdict: Verdict,
+}
+
+/// The result of building and screening a submission.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Verdict {
+    pub status: Status,
+    /// Why it cannot play.
+    pub reason: String,
+    /// The build's output, and the evidence of a failed screening.
+    pub log: String,
+    /// How long a game against `easy` took in the screening.
+    pub game_seconds: f64,
+    /// There is one exactly if the status is [`Status::Ok`].
+    pub bot: Option<Bot>,
+    /// The staff's repair with which it was built.
+    #[serde(default)]
+    pub repair: Option<Repair>,
+}
+
+/// The column `status` of `marks.csv`. The last three have no mark, and are never a verdict's.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Status {
+    Ok,
+    /// The student sent nothing.
+    #[default]
+    Missing,
+    /// The files could not be unpacked safely.
+    Refused,
+    NoBot,
+    BuildFailed,
+    ScreenFailed,
+    /// No work was found for the student, but some other work may be theirs.
+    Unmatched,
+    Excluded,
+    Withheld,
+}
+
+impl Submission {
+    /// Returns its bot, if that is to play.
+    pub fn entrant(&self) -> Option<&Bot> {
+        self.verdict.bot.as_ref().filter(|_| !self.is_excluded)
+    }
+}
+
+impl Verdict {
+    /// Returns this verdict, changed to say that the submission cannot play.
+    pub fn failed(self, status: Status, reason: impl fmt::Display) -> Self {
+        Self { status, reason: text::excerpt(&reason.to_string(), 600), bot: None, ..self }
+    }
+}
+
+impl fmt::Display for Status {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Self::Ok => "ok",
+            Self::Missing => "missing",
+            Self::Refused => "refused",
+            Self::NoBot => "no-bot",
+            Self::BuildFailed => "build-failed",
+            Self::ScreenFailed => "screen-failed",
+            Self::Unmatched => "unmatched",
+            Self::Excluded => "excluded",
+            Self::Withheld => "withheld",
+        })
+    }
+}

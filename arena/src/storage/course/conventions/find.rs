@@ -1,0 +1,163 @@
+//! Chooses a submission's `bot.toml`, or writes one for it.
+
+use std::path::Path;
+
+use super::commands::{self, Commands};
+use super::java;
+use super::source_file::{SourceFile, folder_and_name};
+use crate::domain::course::Repair;
+use crate::domain::course::file_kinds::MANIFEST;
+use crate::domain::text;
+use crate::domain::tournament::Protocol;
+use crate::storage::course::download::SubmittedFiles;
+use crate::storage::input::TextFile;
+
+/// Returns the folder that holds the bot's `bot.toml`, which is added to the files or changed there
+/// if need be. The error is for the student to read.
+pub fn find_bot(
+    files: &mut SubmittedFiles,
+    protocol: Option<Protocol>,
+    repair: Option<&Repair>,
+) -> Result<String, String> {
+    let main = repair.and_then(|repair| repair.main.as_deref());
+    let has_run = repair.is_some_and(|repair| repair.run.is_some());
+    let folder = match folder_of_bot(files, protocol, main) {
+        Err(_) if has_run && main.is_none() => String::new(),
+        folder => folder?,
+    };
+    if let Some(repair) = repair.filter(|repair| has_run || repair.build.is_some()) {
+        change_commands(files, &folder, repair);
+    }
+    Ok(folder)
+}
+
+fn folder_of_bot(
+    files: &mut SubmittedFiles,
+    protocol: Option<Protocol>,
+    main: Option<&str>,
+) -> Result<String, String> {
+    let is_allowed = |path: &str| main.is_none_or(|main| main.trim_start_matches("./") == path);
+    let mut manifests: Vec<&str> = files.0.keys().map(String::as_str).collect();
+    manifests.retain(|path| folder_and_name(path).1 == MANIFEST && is_allowed(path));
+    if let Some(manifest) = only_best(manifests, |path| path, |path| path.matches('/').count())? {
+        return Ok(folder_and_name(manifest).0.to_owned());
+    }
+
+    java::prepare_files(files);
+    let sources: Vec<SourceFile<'_>> =
+        files.0.iter().filter_map(|(path, content)| SourceFile::new(path, content)).collect();
+    let candidates = sources.iter().filter(|file| is_allowed(file.path)).collect();
+    let Some(main_file) = only_best(candidates, |file| file.path, |file| file.main_order())? else {
+        return Err(no_program(files, main));
+    };
+    let Commands { folder, build, run } = commands::for_main_file(main_file, &sources, protocol);
+    let manifest =
+        toml::Table::from_iter([("build".into(), build.into()), ("run".into(), run.into())]);
+    files.0.insert(manifest_path(&folder), manifest_text(&manifest));
+    Ok(folder)
+}
+
+/// Returns the candidate that comes first in `order`, unless several do.
+fn only_best<'a, T: Copy, O: Ord>(
+    mut candidates: Vec<T>,
+    path: impl Fn(T) -> &'a str,
+    order: impl Fn(T) -> O,
+) -> Result<Option<T>, String> {
+    let best = candidates.iter().map(|&candidate| order(candidate)).min();
+    candidates.retain(|&candidate| Some(order(candidate)) == best);
+    if candidates.len() > 1 {
+        let paths = text::list(candidates.into_iter().map(path));
+        return Err(format!(
+            "Any of {paths} could be the bot. Send one {MANIFEST} that says which."
+        ));
+    }
+    Ok(candidates.pop())
+}
+
+fn no_program(files: &SubmittedFiles, main: Option<&str>) -> String {
+    let found = match files.0.is_empty() {
+        true => "It is empty.".to_owned(),
+        false => format!("It holds only {}.", text::list(files.0.keys())),
+    };
+    match main {
+        Some(main) => {
+            format!("The staff's repair names `{main}`, which is no program here. {found}")
+        }
+        None => format!(
+            "There is no {MANIFEST}, and no program in Python, JavaScript, Java, C, C++ or Rust. \
+             {found} Archives must be zip or tar."
+        ),
+    }
+}
+
+/// Puts a repair's commands into the `bot.toml`. What is wrong in that file is left out.
+fn change_commands(files: &mut SubmittedFiles, folder: &str, repair: &Repair) {
+    const KEPT_KEYS: [&str; 4] = ["build", "run", "protocol", "env"];
+    let content = files.0.entry(manifest_path(folder)).or_default();
+    let file = TextFile::decode(Path::new(MANIFEST), content);
+    let mut manifest: toml::Table = file.and_then(|file| file.toml()).unwrap_or_default();
+    manifest.retain(|key, _| KEPT_KEYS.contains(&key));
+    for (key, command) in [("build", &repair.build), ("run", &repair.run)] {
+        if let Some(command) = command {
+            manifest.insert(key.to_owned(), command.as_str().into());
+        }
+    }
+    *content = manifest_text(&manifest);
+}
+
+fn manifest_path(folder: &str) -> String {
+    if folder.is_empty() { MANIFEST.to_owned() } else { format!("{folder}/{MANIFEST}") }
+}
+
+fn manifest_text(manifest: &toml::Table) -> Vec<u8> {
+    manifest
+        .iter()
+        .map(|(key, value)| format!("{key} = {value}\n"))
+        .collect::<String>()
+        .into_bytes()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Returns the folder, the build command and the run command, with `|` between them.
+    fn found(entries: &[(&str, &str)], repair: Option<Repair>) -> Result<String, String> {
+        let mut files =
+            SubmittedFiles(entries.iter().map(|&(a, b)| (a.into(), b.into())).collect());
+        let folder = find_bot(&mut files, None, repair.as_ref())?;
+        let manifest: toml::Table = toml::from_slice(&files.0[&manifest_path(&folder)]).unwrap();
+        let command = |key| manifest.get(key).map_or("", |value| value.as_str().unwrap());
+        Ok(format!("{folder}|{}|{}", command("build"), command("run")))
+    }
+
+    #[test]
+    fn the_main_file_is_the_one_that_reads_input_and_is_no_test() {
+        let python = [("a/my bot.py", "stdin"), ("main.py", ""), ("test_bot.py", "stdin")];
+        assert_eq!(found(&python, None).unwrap(), "a||python3 './my bot.py'");
+        let c = [("bot.c", "main("), ("eval.c", ""), ("tune.c", "main(")];
+        assert_eq!(
+            found(&c, None).unwrap(),
+            "|cc -O2 -pthread -o arena-bot ./bot.c ./eval.c -lm|./arena-bot"
+        );
+        let java = [("Bot-1.java", "\u{feff}package a.b;\npublic class Bot {\n void main")];
+        assert_eq!(
+            found(&java, None).unwrap(),
+            "|javac -encoding UTF-8 -d build ./Bot.java|java -XX:+UseSerialGC -cp build a.b.Bot"
+        );
+    }
+
+    #[test]
+    fn a_repair_chooses_among_programs_or_replaces_a_command() {
+        let repair = Repair { main: None, build: None, run: None, reason: String::new() };
+        let two = [("a.py", "stdin"), ("b.py", "stdin")];
+        assert!(found(&two, None).unwrap_err().starts_with("Any of a.py and b.py"));
+        let second = Repair { main: Some("b.py".into()), ..repair.clone() };
+        assert_eq!(found(&two, Some(second.clone())).unwrap(), "||python3 ./b.py");
+        assert!(found(&two[..1], Some(second)).unwrap_err().contains("names `b.py`"));
+        let run = Repair { run: Some("./y".into()), ..repair };
+        let typo = [("x/bot.toml", "build = 'make'\nrnu = './y'")];
+        assert_eq!(found(&typo, Some(run.clone())).unwrap(), "x|make|./y");
+        assert_eq!(found(&two, Some(run)).unwrap(), "||./y");
+    }
+}

@@ -1,0 +1,8 @@
+//! Finds the one bot in a submission: by its `bot.toml`, or else by its language's conventions.
+
+mod commands;
+mod find;
+mod java;
+mod source_file;
+
+pub use find::find_bot;

@@ -1,0 +1,110 @@
+//! A submitted file that may be the bot's main file.
+
+use std::borrow::Cow;
+
+use crate::domain::course::file_kinds::extension;
+use crate::storage::files;
+
+/// What the main file is usually called, the likeliest first.
+const MAIN_NAMES: [&str; 6] = ["main", "bot", "agent", "player", "index", "run"];
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Language {
+    Python,
+    JavaScript,
+    Java,
+    Cpp,
+    C,
+    Rust,
+    Jar,
+    /// A script with a `#!` line, or a compiled program.
+    Executable,
+}
+
+/// A program, or a part of one.
+pub(super) struct SourceFile<'a> {
+    pub path: &'a str,
+    pub language: Language,
+    /// Empty for a jar or an executable.
+    pub text: Cow<'a, str>,
+    /// Whether it has a main function or reads its input.
+    pub has_main: bool,
+}
+
+/// Orders files by how likely each is to be the main one, the likeliest first.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct MainOrder {
+    is_test: bool,
+    lacks_main: bool,
+    name: usize,
+    depth: usize,
+}
+
+impl Language {
+    fn of(path: &str, content: &[u8]) -> Option<Self> {
+        Some(match extension(path).as_str() {
+            "py" => Self::Python,
+            "js" | "mjs" | "cjs" => Self::JavaScript,
+            "java" => Self::Java,
+            "cpp" | "cc" | "cxx" => Self::Cpp,
+            "c" => Self::C,
+            "rs" => Self::Rust,
+            "jar" => Self::Jar,
+            _ if files::is_program(content) => Self::Executable,
+            _ => return None,
+        })
+    }
+
+    /// Returns the texts of which a main file has at least one.
+    fn signs_of_main(self) -> &'static [&'static str] {
+        match self {
+            Self::Python => &["stdin", "input(", "__main__"],
+            Self::JavaScript => &["stdin", "readFileSync(0"],
+            Self::Java => &["void main"],
+            Self::Cpp | Self::C => &["main(", "main ("],
+            Self::Rust => &["fn main"],
+            Self::Jar | Self::Executable => &[],
+        }
+    }
+}
+
+impl<'a> SourceFile<'a> {
+    /// Returns `None` for a file that is no program, or that a package manager or compiler made.
+    pub fn new(path: &'a str, content: &'a [u8]) -> Option<Self> {
+        if path.split('/').any(|part| ["node_modules", "target"].contains(&part)) {
+            return None;
+        }
+        let language = Language::of(path, content)?;
+        let signs = language.signs_of_main();
+        let text = if signs.is_empty() { "".into() } else { String::from_utf8_lossy(content) };
+        let has_main = signs.iter().any(|sign| text.contains(sign));
+        Some(Self { path, language, text, has_main })
+    }
+
+    /// Returns the file's name up to its first dot.
+    pub fn stem(&self) -> &'a str {
+        folder_and_name(self.path).1.split('.').next().unwrap_or("")
+    }
+
+    pub fn is_test(&self) -> bool {
+        let name = folder_and_name(self.path).1;
+        let mut words = self.path.split(['/', '_', '.', '-']);
+        words.any(|word| ["test", "tests"].contains(&word.to_lowercase().as_str()))
+            || name.ends_with("Test.java")
+            || name.starts_with("Test")
+    }
+
+    pub fn main_order(&self) -> MainOrder {
+        let name = MAIN_NAMES.iter().position(|name| name.eq_ignore_ascii_case(self.stem()));
+        MainOrder {
+            is_test: self.is_test(),
+            lacks_main: !self.has_main,
+            name: name.unwrap_or(MAIN_NAMES.len()),
+            depth: self.path.matches('/').count(),
+        }
+    }
+}
+
+pub(super) fn folder_and_name(path: &str) -> (&str, &str) {
+    path.rsplit_once('/').unwrap_or(("", path))
+}
