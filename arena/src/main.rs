@@ -1,4 +1,4 @@
-//! `arena`: the referee's side of the pipe.
+//! `arena` runs tournaments between Kalah bots.
 //!
 //! Each layer uses only those listed before it. `docs/architecture.md` has the details.
 //!

@@ -183,7 +183,7 @@ fn a_bot_keeps_the_notes_that_it_writes_to_its_folder_and_stays_the_same_bot() {
     for bot in ["b", "sh b/main.sh"] {
         let dir = TestDir::new();
         write_folder_bot(&dir, "");
-        let notes = "cd \"$(dirname \"$0\")\"; echo more >> old.txt; echo more >> new.txt; date +%N > last.txt\n";
+        let notes = "cd \"$(dirname \"$0\")\"; echo more >> old.txt; echo more >> new.txt; date +%N > last.txt; echo more >> ../beside.txt\n";
         dir.write("b/main.sh", notes.to_owned() + &dir.read("b/main.sh"));
         dir.write("b/old.txt", "mine\n");
         dir.write("b/last.txt", "");
@@ -192,7 +192,9 @@ fn a_bot_keeps_the_notes_that_it_writes_to_its_folder_and_stays_the_same_bot() {
             assert_eq!(dir.records("r").len(), 2 * pairs as usize, "{bot}");
         }
         assert_eq!(dir.read("b/old.txt"), "mine\nmore\nmore\nmore\n", "{bot}");
-        assert_eq!(dir.read("b/new.txt"), "more\nmore\nmore\n", "{bot}");
+        for new in ["b/new.txt", "beside.txt"] {
+            assert_eq!(dir.read(new), "more\nmore\nmore\n", "{bot}");
+        }
     }
 }
 
@@ -228,21 +230,49 @@ fn a_bot_still_finds_large_files_installed_packages_and_what_lies_around_its_fol
 }
 
 #[test]
-fn a_build_is_incremental_and_does_not_trust_a_product_in_the_users_folder() {
+fn a_build_is_incremental_and_trusts_only_products_that_cannot_be_stale() {
     let dir = TestDir::new();
     let log = dir.path("compiled").display().to_string();
     write_folder_bot(&dir, "build = 'sh make.sh'");
-    dir.write(
-        "b/make.sh",
-        format!("for f in weights other; do [ $f -nt $f.in ] || {{ cp $f.in $f; echo $f >> {log}; }}; done"),
-    );
+    let rule = format!("[ $f -nt $f.in ] || {{ cp $f.in $f; echo $f >> {log}; }}");
+    dir.write("b/make.sh", format!("for f in weights program book; do {rule}; done"));
     dir.write("b/weights.in", "last");
-    dir.write("b/other.in", "1");
-    dir.shell("touch -d yesterday b/*.in");
+    dir.write("b/program", "\x7fELF, compiled by hand with other settings");
+    dir.shell("cd b; touch -t 200101010000 weights; touch -t 200201010000 *.in program.in book.in; touch book");
     assert_eq!(play(&dir, "b"), (2, '6'));
-    dir.write("b/other.in", "2");
+    assert_eq!(dir.read("compiled"), "weights\nprogram\n");
+    dir.write("b/book.in", "2");
     assert_eq!(play(&dir, "b"), (4, '6'));
-    assert_eq!(dir.read("compiled"), "weights\nother\nother\n");
+    assert_eq!(dir.read("compiled"), "weights\nprogram\nbook\n");
+}
+
+#[test]
+fn an_absolute_path_that_a_build_writes_leads_to_that_same_build() {
+    let dir = TestDir::new();
+    dir.write("b/bot.toml", "build = 'sh make.sh'\nrun = 'sh start.sh'");
+    dir.write("b/make.sh", "[ -e start.sh ] || echo \"cd $PWD; exec sh main.sh\" > start.sh");
+    dir.write("b/main.sh", choosing_bot("$(cat weights)"));
+    for (choice, first_move) in [("first", '1'), ("last", '6'), ("first", '1')] {
+        dir.write("b/weights", choice);
+        dir.shell("rm -rf r");
+        assert_eq!(play(&dir, "b"), (2, first_move));
+    }
+}
+
+#[test]
+fn a_bare_command_that_rewrites_its_data_in_mid_run_is_stopped_only_once() {
+    let dir = TestDir::new();
+    // Its third process rewrites the table, once the first two games are stored.
+    let learns = "touch .started/$$\nif [ $(ls .started | wc -l) = 3 ]; then
+        until [ $(grep -c wall_us r/games.jsonl) = 2 ]; do sleep 0.01; done; echo $$ > table.bin\nfi\n";
+    dir.write("main.sh", learns.to_owned() + &shell_bot(""));
+    dir.write("table.bin", "untrained");
+    let run = format!("{} --fresh", run_command("sh main.sh", 2));
+    dir.shell("mkdir .started");
+    assert_contains(&dir.refused(&run), &["table.bin", "also if main wrote that file itself"]);
+    dir.shell("rm -r r .started/*; echo untrained > table.bin");
+    assert_contains(&dir.ok(&run).err, &["main seems to write to"]);
+    assert_eq!(dir.records("r").len(), 4);
 }
 
 #[test]

@@ -13,7 +13,8 @@ use super::input::TextFile;
 use crate::domain::bad_input::{BadInput, Location};
 use crate::domain::serde_text::parse_optional;
 use crate::domain::settings::{BotEntry, BotOptions, MAX_JOBS, MAX_PAIRS, Settings};
-use crate::domain::tournament::{Clock, Memory, OpeningSource, Protocol, Shard, Time};
+use crate::domain::text;
+use crate::domain::tournament::{Clock, MAX_BOTS, Memory, OpeningSource, Protocol, Shard, Time};
 
 const FORMAT: u32 = 1;
 
@@ -80,6 +81,13 @@ pub fn read(path: &Path) -> Result<Settings, BadInput> {
 pub fn parse(file: &TextFile) -> Result<Settings, BadInput> {
     let keys: TournamentFile = file.toml()?;
     let base = file.path.parent().unwrap_or(Path::new(""));
+    // Finding a bot's line takes a pass over the file, so a huge list is refused first.
+    if let Some(extra) = keys.bot.get(MAX_BOTS) {
+        let limit = text::count(MAX_BOTS, "bot");
+        return Err(file
+            .location(extra.span().start)
+            .refuse(format!("a tournament takes at most {limit}")));
+    }
     let settings = Settings {
         bots: keys.bot.into_iter().map(|bot| locate_bot(bot, file, base)).collect(),
         bot_options: BotOptions {
@@ -203,6 +211,10 @@ mod tests {
     fn a_refusal_names_the_line_and_the_cause() {
         for (text, refusal) in [
             ("\njobs = 0", "line 2: `jobs` must be from 1 to 1,024, not 0"),
+            (
+                &"[[bot]]\ncommand = 'easy'\n".repeat(2_001),
+                "line 4001: a tournament takes at most 2,000 bots",
+            ),
             ("format = 2", "line 1: `format` must be from 1 to 1, not 2"),
             ("\n[[bot]]\nname = 'x'", "line 2: a bot needs a `command` or a `folder`"),
             (

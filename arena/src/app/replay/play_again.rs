@@ -111,9 +111,10 @@ fn find_build(
 ) -> Result<Option<Build>, Error> {
     let Some(command) = bot.command() else { return Ok(None) };
     let name = &bot.name;
-    let present = BotSource::of_recorded(command).map(|source| (builder.snapshot(&source), source));
-    let is_same = present.as_ref().is_ok_and(|(snapshot, source)| match &bot.identity {
-        Some(identity) => identity.digest == snapshot.digest,
+    let present =
+        BotSource::of_recorded(command).map(|source| (builder.read_files(&source), source));
+    let is_same = present.as_ref().is_ok_and(|(files, source)| match &bot.identity {
+        Some(identity) => identity.digest == files.digest,
         None => has_first_release_id(bot, source.rng_key),
     });
     let kept = bot.identity.as_ref().and_then(|identity| {
@@ -127,13 +128,13 @@ fn find_build(
         }
         return Ok(Some(kept));
     }
-    let (snapshot, source) = present?;
+    let (files, source) = present?;
     if !is_same {
         context.notify(format!(
             "{name} has changed since this game, and no copy of it was kept. It plays as it is now."
         ));
     }
-    build_bot(builder, &source, snapshot, name, &Location::default(), context).map(Some)
+    build_bot(builder, &source, files, name, &Location::default(), context).map(Some)
 }
 
 /// Whether a bot's id is one that version 0.1 would give to sources with this key: alone, as a

@@ -17,7 +17,7 @@ use crate::domain::tournament::{Bot, BotId, Identity, Layers, MAX_BOTS, Program,
 use crate::execution::build::{Build, BuildError, Builder};
 use crate::execution::process::sandbox::Sandbox;
 use crate::storage::bots::{BotSource, Extent};
-use crate::storage::builds::{FileNotes, Snapshot};
+use crate::storage::builds::{BotFiles, FileNotes};
 
 /// What an entry turned out to name.
 enum Found {
@@ -49,9 +49,9 @@ pub(super) fn build_all(
         match found {
             Found::Robot(robot) => bots.push(Bot { name, ..options.robot(*robot) }),
             Found::Program(source) => {
-                let snapshot = builder.snapshot(source);
+                let files = builder.read_files(source);
                 let build =
-                    build_bot(&mut builder, source, snapshot, &name, &entry.location, context)?;
+                    build_bot(&mut builder, source, files, &name, &entry.location, context)?;
                 let identity = Identity {
                     digest: build.digest,
                     rng_key: source.rng_key,
@@ -76,7 +76,7 @@ pub fn new_builder<'a>(
     context: &'a Context,
 ) -> Builder<'a> {
     for file in &context.output_files {
-        FileNotes::in_cache(&context.cache).mark_as_output(file);
+        FileNotes::in_cache(&context.cache).mark_as_redirection(file);
     }
     let hidden = owned_paths.chain(private_paths.iter().cloned()).chain([context.cache.clone()]);
     let sandbox = layers.map(|layers| Sandbox::new(layers, hidden));
@@ -87,7 +87,7 @@ pub fn new_builder<'a>(
 pub fn build_bot(
     builder: &mut Builder<'_>,
     source: &BotSource,
-    snapshot: Snapshot,
+    files: BotFiles,
     name: &str,
     location: &Location,
     context: &Context,
@@ -96,7 +96,7 @@ pub fn build_bot(
         context.notify(notice);
     }
     let announce = || context.notify(format!("Building {name}."));
-    builder.build(source, snapshot, &announce).map_err(|error| match error {
+    builder.build(source, files, &announce).map_err(|error| match error {
         BuildError::Failed(output) => {
             Error::BuildFailed(location.refuse(format!("the build of {name} failed. {output}")))
         }

@@ -59,7 +59,7 @@ impl<'a> ChangeWatch<'a> {
     /// Notes what the bots wrote as they exited, after the last game.
     pub fn finish(self) {
         for participant in self.participants.iter().filter(|it| it.stats().launches > 0) {
-            // An edit so late affects no game, and shows in the bot's digest at the next run.
+            // An edit so late has affected no game.
             self.check_one(participant, true).ok();
             note_new_outputs(participant);
         }
@@ -75,7 +75,8 @@ impl<'a> ChangeWatch<'a> {
         let outputs = build.check_files(expects_output).map_err(|EditedFile(path)| {
             let cause = format!(
                 "was changed while {name} was playing, so the run has stopped. No game with the \
-                 changed file was stored. Run the command again to play {name} as it is now. \
+                 changed file was stored. Run the command again to play {name} as it is now, \
+                 also if {name} wrote that file itself. \
                  A bot in a folder with a bot.toml plays from a copy, and may be edited at any time."
             );
             BadInput::in_file(&path, cause)

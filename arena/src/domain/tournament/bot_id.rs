@@ -4,13 +4,16 @@ use std::fmt;
 use std::num::ParseIntError;
 use std::str::FromStr;
 
-use sha2::{Digest, Sha256};
+use sha2::{Digest as _, Sha256};
 
 use crate::domain::serde_text::serde_as_text;
 
 /// A digest of what a bot is, whatever its name. Recorded games belong to it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct BotId(pub u64);
+
+/// The same 64 bits, where they stand for a file or a build and not for a bot.
+pub type Digest = BotId;
 
 serde_as_text!(BotId);
 

@@ -15,7 +15,7 @@ mod sandbox_layers;
 mod shard;
 
 pub use bot::{Bot, Identity, find_bot};
-pub use bot_id::BotId;
+pub use bot_id::{BotId, Digest};
 pub use definition::{MAX_BOTS, MAX_GAMES, Tournament};
 pub use design::{Design, Pairing};
 pub use limits::{Clock, Limits, Memory, Time};

@@ -14,7 +14,7 @@ use crate::execution::process::sandbox::Sandbox;
 use crate::execution::{Cancellation, Cancelled};
 use crate::storage::bots::{BotSource, preflight};
 use crate::storage::builds::{
-    BuildCache, CachedBuild, ChangeDetector, FolderCopy, RunFiles, Snapshot,
+    BotFiles, BuildCache, CachedBuild, ChangeDetector, FolderCopy, RunFiles,
 };
 use crate::storage::files::FileError;
 
@@ -72,35 +72,30 @@ impl<'a> Builder<'a> {
     }
 
     /// Reads what a bot consists of now.
-    pub fn snapshot(&self, source: &BotSource) -> Snapshot {
-        Snapshot::take(source, &self.run_files, &self.cache.notes, self.has_cache)
+    pub fn read_files(&self, source: &BotSource) -> BotFiles {
+        BotFiles::read(source, &self.run_files, &self.cache.notes, self.has_cache)
     }
 
-    /// Returns the build of a snapshot, having checked that it can start. `announce` is called
+    /// Returns the build of those files, having checked that it can start. `announce` is called
     /// before a build command runs.
     pub fn build(
         &mut self,
         source: &BotSource,
-        snapshot: Snapshot,
+        files: BotFiles,
         announce: &dyn Fn(),
     ) -> Result<Build, BuildError> {
         let is_sandboxed = self.sandbox.is_some();
-        let mut detector = ChangeDetector::new(
-            source,
-            &snapshot,
-            &self.run_files,
-            &self.cache.notes,
-            is_sandboxed,
-        );
+        let mut detector =
+            ChangeDetector::new(source, &files, &self.run_files, &self.cache.notes, is_sandboxed);
         let mut cached = None;
-        if let Some(copy) = &snapshot.copy {
-            cached = Some(self.build_copy(source, snapshot.digest, copy, announce)?);
+        if let Some(copy) = &files.copy {
+            cached = Some(self.build_copy(source, files.digest, copy, announce)?);
         } else if let Some(command) = &source.build {
-            self.build_in_place(source, command, &snapshot, &mut detector, announce)?;
+            self.build_in_place(source, command, &files, &mut detector, announce)?;
         }
         let build = Build {
-            digest: snapshot.digest,
-            newest_file: snapshot.newest_file,
+            digest: files.digest,
+            newest_file: files.newest_file,
             original: source.run.folder.clone(),
             copy: cached,
             detector: Mutex::new(Some(detector)),
@@ -129,38 +124,40 @@ impl<'a> Builder<'a> {
         announce: &dyn Fn(),
     ) -> Result<CachedBuild, BuildError> {
         let is_sandboxed = self.sandbox.is_some();
-        let path = self.cache.build_path(digest, copy, is_sandboxed);
-        let failed = |error: io::Error| FileError::of("copy a bot to", &path)(error);
-        // With the workspace locked, no other arena is making this same build.
-        let mut workspace = self.cache.workspace(source, is_sandboxed).map_err(failed)?;
-        if let Some(build) = self.cache.reuse_build(&path, copy).map_err(failed)? {
+        let place = self.cache.build_path(source, digest, copy, is_sandboxed);
+        let failed = |error: io::Error| FileError::of("copy a bot to", &place.path)(error);
+        if let Some(build) = self.cache.reuse_build(&place, copy).map_err(failed)? {
+            return Ok(build);
+        }
+        let mut draft = self.cache.draft(&place, copy).map_err(failed)?;
+        // Another arena may have made it while this one waited.
+        if let Some(build) = self.cache.reuse_build(&place, copy).map_err(failed)? {
             return Ok(build);
         }
         self.has_stored_a_build = true;
-        workspace.update(copy, !is_sandboxed).map_err(failed)?;
+        // An untrusted build could have left links through which the next copy would write.
+        let is_incremental = source.build.is_some() && !is_sandboxed;
+        let previous = if is_incremental { self.cache.previous_build(&place, copy) } else { None };
+        draft.fill(copy, previous.as_ref()).map_err(failed)?;
         if let Some(command) = &source.build {
             announce();
-            let outcome = self.run(&moved_to(command, &workspace.folder), &source.run.folder);
-            // A build that was cut short may have left half a file.
-            if matches!(outcome, Ok(()) | Err(BuildError::Failed(_))) {
-                workspace.save().map_err(failed)?;
-            }
-            outcome?;
+            self.run(&moved_to(command, &draft.folder), &source.run.folder)?;
         }
-        Ok(self.cache.store(&workspace, &path, copy).map_err(failed)?)
+        draft.finish().map_err(failed)?;
+        let build = self.cache.reuse_build(&place, copy).map_err(failed)?;
+        Ok(build.ok_or_else(|| failed(io::ErrorKind::NotFound.into()))?)
     }
 
     fn build_in_place(
         &mut self,
         source: &BotSource,
         command: &Command,
-        snapshot: &Snapshot,
+        files: &BotFiles,
         detector: &mut ChangeDetector,
         announce: &dyn Fn(),
     ) -> Result<(), BuildError> {
         let folder = &source.run.folder;
-        if *self.built_in_place.entry(folder.clone()).or_insert(snapshot.digest) != snapshot.digest
-        {
+        if *self.built_in_place.entry(folder.clone()).or_insert(files.digest) != files.digest {
             return Err(BuildError::CannotStart(format!(
                 "it has to be built in {}, and another bot of this run is built there with other \
                  settings. Give each a folder of its own.",
@@ -170,14 +167,14 @@ impl<'a> Builder<'a> {
         let lock = File::open(folder).map_err(FileError::of("read", folder))?;
         // Some network file systems cannot lock a folder, and building twice does little harm.
         lock.lock().ok();
-        if snapshot.is_built_in(folder) && preflight::check(&source.run).is_ok() {
+        if files.is_built_in(folder) && preflight::check(&source.run).is_ok() {
             return Ok(());
         }
         announce();
         let outcome = self.run(command, folder);
         detector.note_build_products();
         outcome?;
-        Ok(snapshot.mark_as_built_in(folder)?)
+        Ok(files.mark_as_built_in(folder)?)
     }
 
     /// Runs a build command. Its output is made to name the user's folder, `original`.

@@ -14,6 +14,7 @@ pub struct Build {
     pub newest_file: Option<PathBuf>,
     /// The user's folder, in which the bot's command was written to run.
     pub(super) original: PathBuf,
+    /// It is dropped before the detector, which then sees the outputs that it has moved.
     pub(super) copy: Option<CachedBuild>,
     /// There is none for a kept build whose original has changed already.
     pub(super) detector: Mutex<Option<ChangeDetector>>,
@@ -51,7 +52,7 @@ impl Build {
 
     /// See [`ChangeDetector::note_new_outputs`].
     pub fn note_new_outputs(&self) {
-        if let Some(detector) = self.lock_detector().as_ref() {
+        if let Some(detector) = self.lock_detector().as_mut() {
             detector.note_new_outputs();
         }
     }

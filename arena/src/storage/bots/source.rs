@@ -140,6 +140,11 @@ impl BotSource {
         })
     }
 
+    /// Whether `sources` in its `bot.toml` lists the files that matter.
+    pub fn lists_sources(&self) -> bool {
+        matches!(self.extent, Extent::Folder { lists_sources: true, .. })
+    }
+
     /// Returns the build command, if there is one, and then the run command.
     pub fn commands(&self) -> impl Iterator<Item = &Command> {
         self.build.iter().chain([&self.run])

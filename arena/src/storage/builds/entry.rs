@@ -1,6 +1,6 @@
-//! An entry of the build cache: a folder with a lock, a record, and a copy of a bot.
+//! An entry of the build cache: a folder with a lock, an index, and a copy of a bot.
 
-use std::collections::BTreeMap;
+use std::collections::HashMap;
 use std::fs::{self, File};
 use std::io;
 use std::path::{Path, PathBuf};
@@ -8,49 +8,51 @@ use std::time::SystemTime;
 
 use serde::{Deserialize, Serialize};
 
-use super::file_version::Stamp;
-use crate::domain::tournament::BotId;
+use super::file_version::SizeAndTime;
+use crate::domain::tournament::Digest;
 
 const LOCK: &str = "lock";
-const RECORD: &str = "entry.json";
+const INDEX: &str = "index.json";
 const FORMAT: u32 = 1;
 
-/// What a complete entry holds. One in any other format is made again.
+/// What a finished build holds. It is written last, so an entry without one is not finished.
 #[derive(Default, Serialize, Deserialize)]
-pub(super) struct Record {
+pub(super) struct Index {
     format: u32,
     pub bytes: u64,
     /// By their paths within the bot's folder.
-    pub files: BTreeMap<PathBuf, RecordedFile>,
+    pub files: HashMap<PathBuf, IndexedFile>,
 }
 
 #[derive(Clone, Copy, Serialize, Deserialize)]
-pub(super) struct RecordedFile {
-    /// The stamp of the copy when it was made.
-    pub stamp: Stamp,
-    /// The digest and the mode of the user's file, unless the build made this one.
-    pub original: Option<(BotId, u32)>,
+pub(super) struct IndexedFile {
+    /// As it was when the build ended.
+    pub size_and_time: SizeAndTime,
+    /// The digest and the mode of the user's file of this name, if there was one.
+    pub original: Option<(Digest, u32)>,
+    /// Whether a build command wrote it.
+    pub is_product: bool,
 }
 
-impl Record {
+impl Index {
+    /// An index that is damaged or in another format is as if it were missing.
     pub fn read(entry: &Path) -> Option<Self> {
-        let record: Self = serde_json::from_slice(&fs::read(entry.join(RECORD)).ok()?).ok()?;
-        (record.format == FORMAT).then_some(record)
+        let index: Self = serde_json::from_slice(&fs::read(entry.join(INDEX)).ok()?).ok()?;
+        (index.format == FORMAT).then_some(index)
     }
 
-    /// A record that a crash cuts short cannot be read, which is as if it were missing.
     pub fn write(&mut self, entry: &Path) -> io::Result<()> {
         self.format = FORMAT;
-        fs::write(entry.join(RECORD), serde_json::to_vec(self)?)
+        fs::write(entry.join(INDEX), serde_json::to_vec(self)?)
     }
 
     pub fn remove(entry: &Path) {
-        fs::remove_file(entry.join(RECORD)).ok();
+        fs::remove_file(entry.join(INDEX)).ok();
     }
 }
 
-/// Opens an entry's lock file, and records that the entry is used now. Whoever uses an entry locks
-/// this file, and an entry is removed only under an exclusive lock.
+/// Opens an entry's lock file, and records that the entry is used now. Whoever uses an entry takes
+/// a shared lock on this file, and an entry is removed only under an exclusive one.
 pub(super) fn open_lock(entry: &Path) -> io::Result<File> {
     let lock = File::options().read(true).append(true).create(true).open(entry.join(LOCK))?;
     lock.set_modified(SystemTime::now())?;

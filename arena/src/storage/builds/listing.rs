@@ -16,13 +16,13 @@ use crate::storage::{journal, study_file};
 const FOREIGN_FOLDER_MARKERS: [&str; 5] =
     [journal::FILE_NAME, study_file::FILE_NAME, "course.json", MANIFEST, "pyvenv.cfg"];
 /// Build tools such as Cargo mark their output folder with this (<https://bford.info/cachedir>).
-const CACHE_MARKER: &str = "CACHEDIR.TAG";
+pub(super) const CACHE_MARKER: &str = "CACHEDIR.TAG";
 const FOREIGN_FOLDER_NAMES: [&str; 2] = ["node_modules", "logs"];
 /// What operating systems, editors, shells and version control leave in a folder.
 const METADATA_FILES: [&str; 6] =
     [".DS_Store", "Thumbs.db", "desktop.ini", "nohup.out", ".git", ".gitignore"];
-/// The stamp of a bot that is built in its own folder.
-pub(super) const BUILD_STAMP: &str = ".arena-build";
+/// Holds the digest of the bot that was last built in its own folder.
+pub(super) const BUILT_MARKER: &str = ".arena-build";
 
 /// The files and folders that belong to the run and to no bot, such as its results and the cache.
 #[derive(Clone, Debug, Default)]
@@ -142,5 +142,5 @@ fn is_foreign_file(name: &str) -> bool {
     is_log
         || is_editors
         || METADATA_FILES.contains(&name)
-        || [MANIFEST, BUILD_STAMP].contains(&name)
+        || [MANIFEST, BUILT_MARKER].contains(&name)
 }

@@ -67,6 +67,28 @@ pub(super) fn add_referenced_files(
     }
 }
 
+/// Returns the files outside a bot's folder that its source code names by a path that begins with
+/// `../`, as in `#include "../common/rules.h"`.
+pub(super) fn files_above(folder: &Path, code: &[PathBuf], run_files: &RunFiles) -> Vec<PathBuf> {
+    let mut files = Vec::new();
+    for file in code {
+        let Some(referrer) = Referrer::read(file).filter(|referrer| referrer.is_text) else {
+            continue;
+        };
+        let text = String::from_utf8_lossy(&referrer.content);
+        let words = text.split(|c: char| !c.is_alphanumeric() && !"./_-".contains(c));
+        for relative in words.filter_map(|word| Some(&word[word.find("../")?..])) {
+            for start in [file.parent().unwrap_or(folder), folder] {
+                let Ok(path) = start.join(relative).canonicalize() else { continue };
+                if !path.starts_with(folder) && !folder.starts_with(&path) {
+                    files.extend(listing::files_at(&path, run_files));
+                }
+            }
+        }
+    }
+    files
+}
+
 fn entries_of(folder: &Path) -> impl Iterator<Item = PathBuf> {
     fs::read_dir(folder).into_iter().flatten().flatten().take(MAX_FILES).map(|entry| entry.path())
 }

@@ -31,24 +31,63 @@ impl Machine {
         files::replace(&self.path(name), content).unwrap();
     }
 
-    fn snapshot(&self) -> (BotSource, Snapshot) {
+    fn read(&self) -> (BotSource, BotFiles) {
         let source = BotSource::of_folder(&self.path(""), &Default::default()).unwrap();
-        let snapshot = Snapshot::take(&source, &RunFiles::default(), &self.cache.notes, true);
-        (source, snapshot)
+        let files = BotFiles::read(&source, &RunFiles::default(), &self.cache.notes, true);
+        (source, files)
     }
 
     fn digest(&self) -> BotId {
-        self.snapshot().1.digest
+        self.read().1.digest
     }
 
     fn build(&self) -> CachedBuild {
-        let (source, snapshot) = self.snapshot();
-        let copy = snapshot.copy.unwrap();
-        let path = self.cache.build_path(snapshot.digest, &copy, false);
-        let mut workspace = self.cache.workspace(&source, false).unwrap();
-        workspace.update(&copy, true).unwrap();
-        self.cache.store(&workspace, &path, &copy).unwrap()
+        let (source, files) = self.read();
+        let copy = files.copy.unwrap();
+        let place = self.cache.build_path(&source, files.digest, &copy, false);
+        let mut draft = self.cache.draft(&place, &copy).unwrap();
+        draft.fill(&copy, None).unwrap();
+        draft.finish().unwrap();
+        self.cache.reuse_build(&place, &copy).unwrap().unwrap()
     }
+}
+
+#[test]
+fn links_named_files_and_code_above_the_folder_are_part_of_the_bot() {
+    let machine = Machine::new();
+    machine.write("bot.toml", "run = 'sh main.sh logs/best.pt'\nbuild = 'true'");
+    machine.write("main.sh", ". ../common/rules.sh");
+    for name in ["v1", "v2", "logs/best.pt", "../common/rules.sh", "../common/other.sh"] {
+        machine.write(name, name);
+    }
+    let changes_digest = |change: &dyn Fn()| {
+        let before = machine.digest();
+        change();
+        machine.digest() != before
+    };
+    for target in ["v1", "v2"] {
+        assert!(changes_digest(&|| {
+            fs::remove_file(machine.path("current")).ok();
+            std::os::unix::fs::symlink(target, machine.path("current")).unwrap();
+        }));
+    }
+    assert!(changes_digest(&|| machine.write("logs/best.pt", "new")));
+    assert!(changes_digest(&|| machine.write("../common/rules.sh", "new")));
+    assert!(!changes_digest(&|| machine.write("../common/other.sh", "new")));
+}
+
+#[test]
+fn an_output_counts_again_once_the_user_has_replaced_it() {
+    let machine = Machine::new();
+    machine.write("table", "first");
+    let before = machine.digest();
+    fs::write(machine.build().folder.join("table"), "learned").unwrap();
+    assert_eq!(fs::read_to_string(machine.path("table")).unwrap(), "learned");
+    assert_eq!(machine.digest(), before);
+    machine.write("table", "learned more");
+    assert_eq!(machine.digest(), before);
+    machine.write("table", "retrained");
+    assert_ne!(machine.digest(), before);
 }
 
 #[test]
@@ -114,8 +153,7 @@ fn the_builds_used_longest_ago_are_removed_unless_they_are_in_use() {
     let others = [2, 3, 4, 5].map(|version| build_version(version).path().to_owned());
     let kept = || others.each_ref().map(|path| path.exists());
 
-    // The workspace is the newest entry, until it is removed for having no build command.
-    machine.cache.remove_beyond(4, u64::MAX);
+    machine.cache.remove_beyond(3, u64::MAX);
     assert_eq!(kept(), [false, true, true, true]);
     machine.cache.remove_beyond(usize::MAX, 2_500);
     assert_eq!(kept(), [false, false, true, true]);

@@ -9,18 +9,29 @@ use std::io;
 use std::os::unix::fs::symlink;
 use std::path::{Path, PathBuf};
 
+use memchr::memmem;
 use walkdir::WalkDir;
 
-use super::snapshot::FolderCopy;
+use super::folder_copy::FolderCopy;
+use super::listing::CACHE_MARKER;
 
 const PARENT_LEVELS: usize = 3;
 /// How many entries of each folder above the bot get a link.
 const MAX_LINKS: usize = 1_000;
 
+/// Returns the folder of a cache entry that stands for [`top_of`] the original.
+pub(super) fn root(entry: &Path) -> PathBuf {
+    entry.join("tree")
+}
+
+/// Returns the highest folder above a bot's that gets a stand-in.
+pub(super) fn top_of(original: &Path) -> &Path {
+    original.ancestors().take(PARENT_LEVELS + 1).last().unwrap_or(original)
+}
+
 /// Returns where the copy of `original` lies within an entry of the cache.
 pub(super) fn bot_folder(entry: &Path, original: &Path) -> PathBuf {
-    let top = original.ancestors().take(PARENT_LEVELS + 1).last().unwrap_or(original);
-    entry.join("tree").join(original.strip_prefix(top).unwrap_or(original))
+    root(entry).join(original.strip_prefix(top_of(original)).unwrap_or(original))
 }
 
 /// Adds the links that a copy lacks: to what is not copied of its folder, and to what lies around.
@@ -49,7 +60,8 @@ pub(super) fn add_link(target: &Path, link: &Path) -> io::Result<()> {
     }
 }
 
-/// Copies a folder with its files' modes and times. Links stay links, and are never followed.
+/// Copies a folder with its files' modes and times. Links are never followed, and those
+/// with an absolute target are left out.
 pub(super) fn copy_folder(from: &Path, to: &Path) -> io::Result<()> {
     for entry in WalkDir::new(from) {
         let entry = entry?;
@@ -57,7 +69,10 @@ pub(super) fn copy_folder(from: &Path, to: &Path) -> io::Result<()> {
         if entry.file_type().is_dir() {
             fs::create_dir_all(destination)?;
         } else if entry.file_type().is_symlink() {
-            symlink(fs::read_link(entry.path())?, destination)?;
+            let target = fs::read_link(entry.path())?;
+            if target.is_relative() {
+                symlink(target, destination)?;
+            }
         } else if entry.file_type().is_file() {
             fs::copy(entry.path(), &destination)?;
             File::open(destination)?.set_modified(entry.metadata()?.modified()?)?;
@@ -66,8 +81,16 @@ pub(super) fn copy_folder(from: &Path, to: &Path) -> io::Result<()> {
     Ok(())
 }
 
-/// Returns the bytes of all the files beneath a folder.
-pub(super) fn size_of(folder: &Path) -> u64 {
-    let entries = WalkDir::new(folder).into_iter().flatten();
-    entries.filter_map(|entry| entry.metadata().ok()).map(|metadata| metadata.len()).sum()
+/// Whether a build has written its folder's absolute path into a file, which a copy of it would
+/// still use. Cargo's folder is left out, since Cargo copes with being moved.
+pub(super) fn names_itself(folder: &Path) -> bool {
+    let own_path = folder.as_os_str().as_encoded_bytes();
+    let entries = WalkDir::new(folder).into_iter();
+    let mut entries =
+        entries.filter_entry(|entry| !entry.path().join(CACHE_MARKER).exists()).flatten();
+    entries.any(|entry| {
+        entry.file_type().is_file()
+            && fs::read(entry.path())
+                .is_ok_and(|content| memmem::find(&content, own_path).is_some())
+    })
 }
