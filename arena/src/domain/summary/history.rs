@@ -1,10 +1,8 @@
-//! The games of a run as input for the ratings, and how the ratings changed along the run.
+//! How the ratings changed along a run.
 
-use kalah::game::BySeat;
-
+use super::rated_games::game_list;
 use crate::domain::games::Played;
-use crate::domain::referee::Reason;
-use crate::domain::stats::{Entry, GameList, Ratings};
+use crate::domain::stats::Ratings;
 use crate::domain::tournament::Tournament;
 
 /// How many times along the run the ratings are fitted, at most.
@@ -15,26 +13,6 @@ pub struct RatingsSoFar {
     pub games: usize,
     /// For each bot of the tournament that had a result by then.
     pub ratings: Vec<Option<f64>>,
-}
-
-/// The games as the statistics see them.
-pub fn game_list<'a>(
-    tournament: &Tournament,
-    games: impl IntoIterator<Item = &'a Played>,
-) -> GameList {
-    let entry = |game: &Played| Entry {
-        bots: BySeat::from_fn(|seat| game.scheduled.bot(seat) as u16),
-        opening: game.scheduled.opening_index(tournament) as u32,
-        pair: game.scheduled.pair(),
-        moves_digest: game.moves_digest,
-        outcome: game.outcome,
-        forfeit: game.reason != Reason::Finished,
-    };
-    GameList {
-        bots: tournament.bots.len(),
-        entries: games.into_iter().map(entry).collect(),
-        knows_openings: true,
-    }
 }
 
 /// Fits the ratings to more and more of the games, taken round by round.

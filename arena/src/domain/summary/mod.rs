@@ -4,14 +4,16 @@ mod elo_json;
 mod grading;
 mod history;
 mod match_result;
+mod rated_games;
 mod sequential;
 mod standings;
 mod tallies;
 
 pub use elo_json::serialize_elo;
 pub use grading::{AnalysisSummary, CostlyMove, Grader};
-pub use history::{RatingsSoFar, game_list, rating_history};
+pub use history::{RatingsSoFar, rating_history};
 pub use match_result::{Conclusion, MatchResult};
+pub use rated_games::game_list;
 pub use sequential::SprtResult;
 pub use standings::{Anchor, Standing, Standings};
 pub use tallies::Tallies;

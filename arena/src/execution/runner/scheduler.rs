@@ -32,7 +32,8 @@ pub enum Decision {
 }
 
 /// Plays a scheduler's games, `jobs` at a time, until it has no more, it says to stop, or the run
-/// is cancelled. Every game that ends is observed. When this returns, no process is left.
+/// is cancelled. Every game that ends is observed, unless an error ends the run: then the last few
+/// may not be. When this returns, no process is left.
 pub fn play<S: Scheduler>(
     scheduler: &mut S,
     jobs: usize,

@@ -17,13 +17,14 @@ const HEARTBEAT: Duration = Duration::from_millis(50);
 /// How long it sleeps first, so that quick games come in batches and do not each have to wake it.
 const BATCH_TIME: Duration = Duration::from_millis(5);
 
-type Outcome = Result<FinishedGame, ProcessError>;
+/// What a worker sends: a game that has ended, or the error that ended the worker.
+type WorkerResult = Result<FinishedGame, ProcessError>;
 
 /// Plays the games that it is given, several at once, and keeps their processes for later games.
 /// Dropping it abandons the games in progress, and leaves no process behind.
 pub struct Runner {
     queue: Arc<Queue>,
-    outcomes: Receiver<Outcome>,
+    results: Receiver<WorkerResult>,
     /// Tells the workers to abandon their games.
     stop: watch::Sender<()>,
     workers: Vec<JoinHandle<()>>,
@@ -33,16 +34,16 @@ pub struct Runner {
 impl Runner {
     /// Starts `jobs` workers, each on a core of its own if there are enough.
     pub fn start(jobs: usize) -> Result<Self, ProcessError> {
-        let (report, outcomes) = mpsc::channel();
+        let (sender, results) = mpsc::channel();
         let (stop, stopped) = watch::channel(());
         let queue = Arc::new(Queue::new());
-        let mut runner = Self { queue, outcomes, stop, workers: Vec::new(), unfinished: 0 };
+        let mut runner = Self { queue, results, stop, workers: Vec::new(), unfinished: 0 };
         let cores = process::cores_for(jobs);
         for job in 0..jobs {
             let worker = Worker {
                 core: cores.get(job).copied(),
                 queue: Arc::clone(&runner.queue),
-                report: report.clone(),
+                results: sender.clone(),
                 stopped: stopped.clone(),
             };
             runner.workers.push(thread::Builder::new().spawn(move || worker.run())?);
@@ -64,13 +65,13 @@ impl Runner {
     /// Waits briefly, and returns the games that have ended since the last call, which may be none.
     pub fn wait(&mut self) -> Result<Vec<FinishedGame>, ProcessError> {
         thread::sleep(BATCH_TIME);
-        let first = self.outcomes.recv_timeout(HEARTBEAT).ok();
+        let first = self.results.recv_timeout(HEARTBEAT).ok();
         let finished: Vec<FinishedGame> =
-            first.into_iter().chain(self.outcomes.try_iter()).collect::<Result<_, _>>()?;
+            first.into_iter().chain(self.results.try_iter()).collect::<Result<_, _>>()?;
         self.unfinished -= finished.len();
         if finished.is_empty() && self.workers.iter().any(JoinHandle::is_finished) {
             // A worker reports its error before it ends, unless it has panicked.
-            self.outcomes.try_iter().try_for_each(|outcome| outcome.map(drop))?;
+            self.results.try_iter().try_for_each(|result| result.map(drop))?;
             panic!("a worker of the runner has died");
         }
         Ok(finished)
@@ -86,7 +87,7 @@ impl Runner {
     pub fn abandon(mut self) -> Result<Vec<FinishedGame>, ProcessError> {
         self.stop.send_replace(());
         self.join_workers();
-        self.outcomes.try_iter().collect()
+        self.results.try_iter().collect()
     }
 
     fn join_workers(&mut self) {
@@ -107,7 +108,7 @@ impl Drop for Runner {
 struct Worker {
     core: Option<usize>,
     queue: Arc<Queue>,
-    report: Sender<Outcome>,
+    results: Sender<WorkerResult>,
     stopped: watch::Receiver<()>,
 }
 
@@ -121,16 +122,16 @@ impl Worker {
         let until_stopped = async {
             tokio::select! {
                 biased;
-                outcome = self.play_all() => outcome,
+                result = self.play_all() => result,
                 _ = stopped.changed() => Ok(()),
             }
         };
-        let outcome = match process::runtime() {
+        let result = match process::runtime() {
             Ok(runtime) => runtime.block_on(until_stopped),
             Err(error) => Err(error.into()),
         };
-        if let Err(error) = outcome {
-            self.report.send(Err(error)).ok();
+        if let Err(error) = result {
+            self.results.send(Err(error)).ok();
         }
     }
 
@@ -138,7 +139,7 @@ impl Worker {
         let mut player = GamePlayer::new()?;
         while let Some(spec) = self.next_game(&mut player).await {
             let record = player.play(&spec).await?;
-            self.report.send(Ok(FinishedGame { spec, record })).ok();
+            self.results.send(Ok(FinishedGame { spec, record })).ok();
         }
         player.pool.close().await;
         Ok(())
