@@ -1,6 +1,7 @@
 //! Pits and moves, and how they are written: `4 1 swap 3`.
 
 use std::fmt;
+use std::hash::{Hash, Hasher};
 use std::ops::Deref;
 use std::str::FromStr;
 
@@ -29,6 +30,7 @@ pub struct Pit(u8);
 
 impl Pit {
     /// The pit, if `number` is from 1 to 12.
+    #[inline]
     pub fn new(number: u8) -> Option<Self> {
         (1..=Board::MAX_PITS).contains(&number).then_some(Self(number))
     }
@@ -101,6 +103,7 @@ impl fmt::Display for Move {
 impl FromStr for Move {
     type Err = NotationError;
 
+    #[inline]
     fn from_str(text: &str) -> Result<Self, NotationError> {
         match text.parse().ok().and_then(Pit::new) {
             Some(pit) => Ok(Self::Sow(pit)),
@@ -111,7 +114,7 @@ impl FromStr for Move {
 }
 
 /// A list of moves, written with spaces between them.
-#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
 #[serde(try_from = "String")]
 pub struct Moves(pub(super) Vec<Move>);
 
@@ -120,6 +123,20 @@ impl Deref for Moves {
 
     fn deref(&self) -> &[Move] {
         &self.0
+    }
+}
+
+/// Hashes sixteen moves at a time, since every game's moves are hashed to count distinct games.
+impl Hash for Moves {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        state.write_usize(self.len());
+        for chunk in self.chunks(16) {
+            let mut word = 0;
+            for played in chunk {
+                word = word << 4 | u64::from(played.pit().map_or(0, Pit::number));
+            }
+            state.write_u64(word);
+        }
     }
 }
 
@@ -133,7 +150,7 @@ impl fmt::Display for Moves {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         const PITS: [&str; 12] = ["1", "2", "3", "4", "5", "6", "7", "8", "9", "10", "11", "12"];
         let mut text = String::with_capacity(self.len() * 3);
-        for played in self.iter() {
+        for played in &self.0 {
             text.push_str(played.pit().map_or("swap", |pit| PITS[pit.index()]));
             text.push(' ');
         }

@@ -2,6 +2,9 @@
 
 use super::{BySeat, IllegalMove, Move, Moves, Next, Position, Seat, Setup, Sowing};
 
+/// Most games on the standard board have fewer moves.
+const USUAL_MOVES: usize = 64;
+
 /// A game from its start position. Every move in it is legal.
 ///
 /// ```
@@ -28,6 +31,7 @@ pub struct Game {
 
 impl Game {
     /// A game in which nobody has moved.
+    #[inline]
     pub fn new(setup: Setup) -> Self {
         Self {
             setup,
@@ -43,6 +47,7 @@ impl Game {
     /// The game after `moves`.
     pub fn after(setup: Setup, moves: &[Move]) -> Result<Self, IllegalMove> {
         let mut game = Self::new(setup);
+        game.moves.0.reserve(USUAL_MOVES);
         for &played in moves {
             game.play(played)?;
         }
@@ -50,6 +55,7 @@ impl Game {
     }
 
     /// Plays a move for the seat to move, and says what it did unless it was a swap.
+    #[inline]
     pub fn play(&mut self, played: Move) -> Result<Option<Sowing>, IllegalMove> {
         let sowing = match played {
             Move::Sow(pit) => Some(self.position.sow(pit, self.setup.rules)?),
@@ -73,6 +79,7 @@ impl Game {
         Ok(sowing)
     }
 
+    #[inline]
     fn end_turn(&mut self, position: Position) {
         self.position = position;
         self.viewer = self.viewer.other();
@@ -86,11 +93,13 @@ impl Game {
     }
 
     /// The seat to move, unless the game is over.
+    #[inline]
     pub fn mover(&self) -> Option<Seat> {
         (!self.position.is_over()).then_some(self.viewer)
     }
 
     /// The board as `seat` sees it.
+    #[inline]
     pub fn position(&self, seat: Seat) -> Position {
         if seat == self.viewer { self.position } else { self.position.flipped() }
     }
@@ -106,6 +115,7 @@ impl Game {
     }
 
     /// Whether the pie is on offer now.
+    #[inline]
     pub fn can_swap(&self) -> bool {
         self.setup.pie && self.turns == 1 && !self.turn_has_begun
     }

@@ -11,6 +11,7 @@ use super::{Board, Pit, Rules};
 
 type Row = [u16; Board::MAX_PITS as usize];
 
+const EMPTY_ROW: Row = [0; Board::MAX_PITS as usize];
 const MAX_SEEDS: u64 = 2 * Board::MAX_PITS as u64 * Board::MAX_SEEDS as u64;
 
 /// Both rows and both stores, seen by one player: "mine" is theirs who would move.
@@ -75,8 +76,9 @@ pub struct InvalidPosition;
 
 impl Position {
     /// The position before the first move.
+    #[inline]
     pub fn start(board: Board) -> Self {
-        let mut row = Row::default();
+        let mut row = EMPTY_ROW;
         row[..board.pits().into()].fill(board.seeds().into());
         Self { mine: row, theirs: row, my_store: 0, their_store: 0, pits: board.pits() }
     }
@@ -99,11 +101,13 @@ impl Position {
     }
 
     /// My row, from my pit 1.
+    #[inline]
     pub fn mine(&self) -> &[u16] {
         &self.mine[..self.pits.into()]
     }
 
     /// The opponent's row, from their pit 1.
+    #[inline]
     pub fn theirs(&self) -> &[u16] {
         &self.theirs[..self.pits.into()]
     }
@@ -129,12 +133,14 @@ impl Position {
     }
 
     /// Whether either row is empty.
+    #[inline]
     pub fn is_over(&self) -> bool {
-        self.mine == Row::default() || self.theirs == Row::default()
+        self.mine == EMPTY_ROW || self.theirs == EMPTY_ROW
     }
 
     /// The same board, seen by the opponent.
     #[must_use]
+    #[inline]
     pub fn flipped(&self) -> Self {
         Self {
             mine: self.theirs,
@@ -146,6 +152,7 @@ impl Position {
     }
 
     /// The pits that I may sow, from pit 1.
+    #[inline]
     pub fn legal_pits(&self) -> impl Iterator<Item = Pit> + Clone {
         let pits = if self.is_over() { 0 } else { self.pits.into() };
         (0..pits).filter(|&index| self.mine[index] > 0).map(Pit::at)
@@ -157,6 +164,7 @@ impl Position {
     }
 
     /// Sows one of my pits.
+    #[inline]
     pub fn sow(&self, pit: Pit, rules: Rules) -> Result<Sowing, IllegalMove> {
         match self.mine().get(pit.index()) {
             _ if self.is_over() => Err(IllegalMove::GameOver),
@@ -195,8 +203,8 @@ impl Position {
     /// The board with each row moved to its owner's store.
     pub(crate) fn swept(&self) -> Self {
         Self {
-            mine: Row::default(),
-            theirs: Row::default(),
+            mine: EMPTY_ROW,
+            theirs: EMPTY_ROW,
             my_store: self.my_store + self.mine.iter().sum::<u16>(),
             their_store: self.their_store + self.theirs.iter().sum::<u16>(),
             pits: self.pits,

@@ -81,11 +81,16 @@ pub struct YourMove {
 
 impl YourMove {
     /// A request with no clock, no history and no pie.
+    #[inline]
     pub fn new(id: u64, position: Position, time: Duration) -> Self {
+        let mut legal = Vec::with_capacity(position.mine().len());
+        for pit in position.legal_pits() {
+            legal.push(pit);
+        }
         Self {
             id,
             position,
-            legal: position.legal_pits().collect(),
+            legal,
             time_ms: time.as_millis().try_into().unwrap_or(u64::MAX),
             clock_ms: None,
             increment_ms: None,

@@ -127,7 +127,8 @@ impl<'a, R: Row, const PITS: usize> Builder<'a, R, PITS> {
                 self.quiet_moves(near.rows[rank], far, &turned, line);
             }
             let opponents: Vec<R> = ranks.iter().map(|&rank| near.rows[rank]).collect();
-            let starts = lanes::padded(ranks).map(|rank| rank * width);
+            let padded_ranks = lanes::padded(ranks);
+            let starts = lanes::each(|lane| padded_ranks[lane] * width);
             lanes::gather(&mut scratch.takes, &turned, &starts, width);
             self.passing_moves(far, &opponents, finished, Some(block), scratch);
             lanes::scatter(&scratch.takes[..width], &mut turned, &starts, ranks.len());
@@ -186,10 +187,12 @@ impl<'a, R: Row, const PITS: usize> Builder<'a, R, PITS> {
         let seeds = side.seeds + opponents[0].seeds();
         let opponents = lanes::padded(opponents);
         if let Some(block) = block {
-            let starts = opponents.map(|row| self.numbering.rank(row).1 as usize * side.rows.len());
+            let rank = |lane: usize| self.numbering.rank(opponents[lane]).1 as usize;
+            let starts = lanes::each(|lane| rank(lane) * side.rows.len());
             lanes::gather(replies, block, &starts, side.rows.len());
             for group in side.groups.iter().filter(|group| group.seeds_left == side.seeds) {
-                let is_plain = self.captures(group, &opponents).map(|captures| !captures);
+                let captures = self.captures(group, &opponents);
+                let is_plain = lanes::each(|lane| !captures[lane]);
                 lanes::apply(&group.plain, is_plain, seeds, replies, takes);
             }
         }
@@ -197,9 +200,9 @@ impl<'a, R: Row, const PITS: usize> Builder<'a, R, PITS> {
             // `captured` has all bits of the opponent's pit that the move empties.
             let mut apply_banking = |steps, chosen: [bool; LANES], captured: R, seeds_left| {
                 if chosen.contains(&true) {
-                    let after = |row| (row + group.given) & !captured;
+                    let after = |lane: usize| (opponents[lane] + group.given) & !captured;
                     let starts =
-                        opponents.map(|row| self.numbering.line(after(row), seeds_left).start);
+                        lanes::each(|lane| self.numbering.line(after(lane), seeds_left).start);
                     lanes::gather(replies, finished, &starts, self.numbering.rows(seeds_left));
                     lanes::apply(steps, chosen, seeds, replies, takes);
                 }
@@ -208,7 +211,7 @@ impl<'a, R: Row, const PITS: usize> Builder<'a, R, PITS> {
             let left_after_capture = group.seeds_left.saturating_sub(1);
             apply_banking(&group.capturing, captures, group.opposite, left_after_capture);
             if group.seeds_left < side.seeds {
-                let is_plain = captures.map(|captures| !captures);
+                let is_plain = lanes::each(|lane| !captures[lane]);
                 apply_banking(&group.plain, is_plain, R::default(), group.seeds_left);
             }
         }
@@ -222,7 +225,7 @@ impl<'a, R: Row, const PITS: usize> Builder<'a, R, PITS> {
         if self.sower.captures_from_empty {
             return [true; LANES];
         }
-        opponents.map(|row| !((row + group.given) & group.opposite).is_empty())
+        lanes::each(|lane| !((opponents[lane] + group.given) & group.opposite).is_empty())
     }
 }
 

@@ -15,9 +15,20 @@ pub(super) struct Step {
     pub after: u32,
 }
 
+/// The value of `value` for each lane.
+#[inline(always)]
+pub(super) fn each<T: Copy>(value: impl Fn(usize) -> T) -> [T; LANES] {
+    let mut values = [value(0); LANES];
+    for (lane, slot) in values.iter_mut().enumerate() {
+        *slot = value(lane);
+    }
+    values
+}
+
 /// One of `items` for each lane. The spare lanes repeat the last.
+#[inline]
 pub(super) fn padded<T: Copy>(items: &[T]) -> [T; LANES] {
-    std::array::from_fn(|lane| items[lane.min(items.len() - 1)])
+    each(|lane| items[lane.min(items.len() - 1)])
 }
 
 /// Copies into each lane the `length` bytes of `table` from that lane's start.
@@ -25,7 +36,7 @@ pub(super) fn gather(lanes: &mut Lanes, table: &[u8], starts: &[usize; LANES], l
     if lanes.len() < length {
         lanes.resize(length, [0; LANES]);
     }
-    let lines = starts.map(|start| &table[start..]);
+    let lines = each(|lane| &table[starts[lane]..]);
     let to = lanes.as_flattened_mut();
     transpose::lines(LANES, length, |lane| lines[lane], to, |row| row * LANES);
 }
@@ -61,7 +72,7 @@ pub(super) fn apply(
     replies: &[[u8; LANES]],
     takes: &mut [[u8; LANES]],
 ) {
-    let seeds = chosen.map(|is_chosen| if is_chosen { seeds } else { 0 });
+    let seeds = each(|lane| if chosen[lane] { seeds } else { 0 });
     for step in steps {
         let mut take = takes[step.before as usize];
         let reply = replies[step.after as usize];

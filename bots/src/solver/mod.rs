@@ -4,6 +4,10 @@
 //!
 //! The search and the table builder are compiled once for each number of pits. Code that does not
 //! depend on that number stays out of their generic functions, to keep the build short.
+//!
+//! There is no link-time optimisation, so a function is inlined into another file only if it is
+//! marked `#[inline]`. Some of the standard library's are not, such as `array::map`, `Map::fold` and
+//! `copy_from_slice`. The inner loops avoid them, and `benches/solver.rs` shows if one creeps in.
 
 mod bounds;
 mod build;

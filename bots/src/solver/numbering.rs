@@ -83,8 +83,11 @@ impl<const PITS: usize> Numbering<PITS> {
     #[inline(always)]
     pub fn rank<R: Row>(&self, row: R) -> (u8, u64) {
         let sums = row.running_sums();
-        let terms = (0..PITS - 1).map(|index| self.terms[index][usize::from(sums.pit(index))]);
-        (sums.pit(PITS - 1), terms.fold(0, u64::wrapping_add))
+        let mut rank = 0u64;
+        for index in 0..PITS - 1 {
+            rank = rank.wrapping_add(self.terms[index][usize::from(sums.pit(index))]);
+        }
+        (sums.pit(PITS - 1), rank)
     }
 
     /// The number of a position. It means nothing for one with more seeds than the reach.

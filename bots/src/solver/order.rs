@@ -22,8 +22,10 @@ pub(super) fn priority<R: Row, const PITS: usize>(
     theirs: R,
 ) -> u32 {
     let filled = |row: R| row.occupied().seeds();
-    let pit_numbers =
-        (0..PITS).fold(R::default(), |row, index| row + R::only(index, index as u8 + 1));
+    let mut pit_numbers = R::default();
+    for index in 0..PITS {
+        pit_numbers = pit_numbers + R::only(index, index as u8 + 1);
+    }
     let free_turns = |row: R| PITS as u8 - filled(row ^ pit_numbers);
     let terms = [
         (64, banked),
@@ -36,5 +38,9 @@ pub(super) fn priority<R: Row, const PITS: usize>(
         (-24, free_turns(theirs)),
         (8, u8::from(theirs.pit(0) == 1)),
     ];
-    (10_000 + terms.iter().map(|&(weight, count)| weight * i32::from(count)).sum::<i32>()) as u32
+    let mut priority = 10_000;
+    for &(weight, count) in &terms {
+        priority += weight * i32::from(count);
+    }
+    priority as u32
 }

@@ -146,12 +146,15 @@ impl<R: Row, const PITS: usize> Sower<R, PITS> {
     #[inline(always)]
     pub fn capturable(&self, mine: R, theirs: R) -> R {
         let is_empty = !mine.occupied();
-        (0..PITS).fold(R::default(), |capturable, index| {
+        let mut capturable = R::default();
+        for index in 0..PITS {
             let pattern = &self.patterns[index][usize::from(mine.pit(index))];
             let lands_alone = !(pattern.landing & (is_empty | R::only(index, 1))).is_empty();
             let reached = (theirs + pattern.theirs) & pattern.opposite;
-            capturable | std::hint::select_unpredictable(lands_alone, reached, R::default())
-        })
+            capturable =
+                capturable | std::hint::select_unpredictable(lands_alone, reached, R::default());
+        }
+        capturable
     }
 
     /// Sows the pit at `index`, which is not empty, and makes any capture.

@@ -197,9 +197,10 @@ impl<'a, R: Row, const PITS: usize> Search<'a, R, PITS> {
         let mut queue = [0u32; PITS];
         for (place, child) in children[..count].iter().enumerate() {
             let facts = self.facts(&child.node);
-            let [least, most] =
-                [facts.least, facts.most].map(|take| child.parents_take(seeds, take));
-            let (least, most) = (least.min(most), least.max(most));
+            let one_end = child.parents_take(seeds, facts.least);
+            let other_end = child.parents_take(seeds, facts.most);
+            let least = one_end.min(other_end);
+            let most = one_end.max(other_end);
             if least >= need {
                 return Ok((least, child.pit));
             }
@@ -219,8 +220,8 @@ impl<'a, R: Row, const PITS: usize> Search<'a, R, PITS> {
 
         // Search the open moves, highest priority first.
         let mut has_searched = false;
-        while let next @ 1.. = queue.into_iter().max().unwrap_or(0) {
-            if next >> 4 == order::UNKNOWN && queue.iter().filter(|&&entry| entry > 0).count() > 1 {
+        while let next @ 1.. = highest(&queue) {
+            if next >> 4 == order::UNKNOWN && open_moves(&queue) > 1 {
                 self.prioritise(&mut queue, &children, seeds);
                 continue;
             }
@@ -247,7 +248,8 @@ impl<'a, R: Row, const PITS: usize> Search<'a, R, PITS> {
     /// Works out the priorities that are unknown. Most nodes are answered before that is needed.
     #[inline(always)]
     fn prioritise(&self, queue: &mut [u32; PITS], children: &[Child<R>; PITS], seeds: u8) {
-        for (entry, child) in queue.iter_mut().zip(children) {
+        for (place, entry) in queue.iter_mut().enumerate() {
+            let child = &children[place];
             if *entry >> 4 == order::UNKNOWN {
                 // The turn passes, so the child has the rows the other way round.
                 let Node { mine: theirs, theirs: mine, seeds: left, .. } = child.node;
@@ -276,6 +278,24 @@ impl<'a, R: Row, const PITS: usize> Search<'a, R, PITS> {
             None => Ok(()),
         }
     }
+}
+
+#[inline(always)]
+fn highest(queue: &[u32]) -> u32 {
+    let mut highest = 0;
+    for &entry in queue {
+        highest = highest.max(entry);
+    }
+    highest
+}
+
+#[inline(always)]
+fn open_moves(queue: &[u32]) -> u32 {
+    let mut count = 0;
+    for &entry in queue {
+        count += u32::from(entry > 0);
+    }
+    count
 }
 
 impl<R> Child<R> {

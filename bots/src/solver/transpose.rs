@@ -3,6 +3,7 @@
 pub(super) const TILE: usize = 16;
 /// Tiles are taken in squares of this size, so that both sides use whole cache lines.
 const SQUARE: usize = 128;
+const WHOLE_TILE: &str = "a tile lies inside its matrix";
 
 type Tile = [[u8; TILE]; TILE];
 
@@ -29,20 +30,20 @@ pub(super) fn lines<'a>(
         }
         return;
     }
-    // The tiles at the far edges overlap their neighbours.
-    let tiles = |from: usize, size: usize| {
-        (from..size.min(from + SQUARE)).step_by(TILE).map(move |at| at.min(size - TILE))
-    };
     for top in (0..height).step_by(SQUARE) {
         for left in (0..width).step_by(SQUARE) {
-            for y in tiles(top, height) {
-                for x in tiles(left, width) {
-                    let mut tile = Tile::default();
+            for y in (top..height.min(top + SQUARE)).step_by(TILE) {
+                for x in (left..width.min(left + SQUARE)).step_by(TILE) {
+                    // The tiles at the far edges overlap their neighbours.
+                    let y = y.min(height - TILE);
+                    let x = x.min(width - TILE);
+                    let mut tile = [[0; TILE]; TILE];
                     for (k, part) in tile.iter_mut().enumerate() {
-                        part.copy_from_slice(&line(y + k)[x..x + TILE]);
+                        *part = *line(y + k)[x..x + TILE].first_chunk().expect(WHOLE_TILE);
                     }
                     for (k, column) in turn(tile).iter().enumerate() {
-                        to[start(x + k) + y..][..TILE].copy_from_slice(column);
+                        *to[start(x + k) + y..][..TILE].first_chunk_mut().expect(WHOLE_TILE) =
+                            *column;
                     }
                 }
             }

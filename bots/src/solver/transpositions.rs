@@ -52,9 +52,11 @@ impl Facts {
 
     #[inline(always)]
     fn pack(self) -> u64 {
-        let [least, most, pit, work] =
-            [self.least, 127 ^ self.most, self.pit, self.work].map(u64::from);
-        least | most << 7 | pit << 14 | work << 18
+        let field = |value: u8, shift: u32| u64::from(value) << shift;
+        field(self.least, 0)
+            | field(127 ^ self.most, 7)
+            | field(self.pit, 14)
+            | field(self.work, 18)
     }
 }
 
@@ -93,10 +95,12 @@ impl Transpositions {
     #[inline(always)]
     pub fn get(&self, number: u64) -> Facts {
         let (first, tag) = self.place(number);
-        let entries = self.bucket(first).iter().map(|entry| entry.load(Relaxed));
-        Facts::unpack(entries.fold(0, |found, entry| {
-            std::hint::select_unpredictable(entry >> FACT_BITS == tag, entry, found)
-        }))
+        let mut found = 0;
+        for entry in self.bucket(first) {
+            let entry = entry.load(Relaxed);
+            found = std::hint::select_unpredictable(entry >> FACT_BITS == tag, entry, found);
+        }
+        Facts::unpack(found)
     }
 
     /// Replaces the position's entry, or else the one that took the least work.
@@ -104,12 +108,15 @@ impl Transpositions {
     pub fn put(&self, number: u64, facts: Facts) {
         let (first, tag) = self.place(number);
         let bucket = self.bucket(first);
-        let worth = |way: usize| {
-            let entry = bucket[way].load(Relaxed);
+        // The least worth, with its way as the remainder.
+        let mut least = usize::MAX;
+        for (way, entry) in bucket.iter().enumerate() {
+            let entry = entry.load(Relaxed);
             let work = usize::from(Facts::unpack(entry).work) + 1;
-            std::hint::select_unpredictable(entry >> FACT_BITS == tag, 0, work) * WAYS + way
-        };
-        let way = (0..WAYS).map(worth).min().unwrap_or(0) % WAYS;
+            let worth = std::hint::select_unpredictable(entry >> FACT_BITS == tag, 0, work);
+            least = least.min(worth * WAYS + way);
+        }
+        let way = least % WAYS;
         bucket[way].store(tag << FACT_BITS | facts.pack(), Relaxed);
     }
 }

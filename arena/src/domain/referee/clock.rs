@@ -68,6 +68,7 @@ impl SeatClock {
     }
 
     /// The most that the next move may take.
+    #[inline]
     pub fn allowance(&self) -> Duration {
         match self.game_clock {
             Some(clock) => self.move_time.min(clock.left),
@@ -76,6 +77,7 @@ impl SeatClock {
     }
 
     /// What the allowance would be if the machine had delayed no earlier move.
+    #[inline]
     pub fn allowance_without_delays(&self) -> Duration {
         match self.game_clock {
             Some(clock) => self.move_time.min(clock.left + self.stolen),
@@ -84,6 +86,7 @@ impl SeatClock {
     }
 
     /// Judges a move's time, takes it off the clock and adds the increment.
+    #[inline]
     pub fn charge(&mut self, spent: Spent, policy: DelayPolicy) -> Timing {
         let charged = match policy {
             DelayPolicy::Replay => spent.wall,

@@ -67,6 +67,7 @@ pub(super) fn plain_line(id: u64, pit: u8) -> String {
 ///
 /// This only saves time: [`Message`] reads such a line the same way, and reads all others.
 /// `docs/benchmarks.md` has the cost of a move without it.
+#[inline]
 pub(super) fn plain_move(line: &[u8], id: u64) -> Option<Pit> {
     let line = line.strip_prefix(br#"{"type":"move","id":"#)?;
     let line = line.strip_prefix(itoa::Buffer::new().format(id).as_bytes())?;

@@ -40,6 +40,7 @@ impl ResponseParser {
     }
 
     /// Waits for the move that answers request `id`.
+    #[inline]
     pub fn for_move(id: u64) -> Self {
         Self { id: Some(id), ..Self::default() }
     }
@@ -49,6 +50,7 @@ impl ResponseParser {
     }
 
     /// Reads one line, without its line break. Returns the response if this line is it.
+    #[inline]
     pub fn parse_line(&mut self, bytes: &[u8]) -> Option<Response> {
         if self.bytes_read == 0
             && let Some(id) = self.id
@@ -105,6 +107,7 @@ impl ResponseParser {
     }
 
     /// What the bot said about its move, with the latest value of each field.
+    #[inline]
     pub(super) fn into_note(self) -> Option<Note> {
         self.note
     }

@@ -57,13 +57,19 @@ impl Referee {
 
     /// The request to the seat that is to move. Each move is in the `new_moves` of only one request
     /// to that seat, so the request must be sent.
+    #[inline]
     pub fn request(&mut self, seat: Seat, id: u64) -> YourMove {
         let clock = &self.clocks[seat];
         let new_moves = &self.game.moves()[self.moves_sent[seat]..];
         self.moves_sent[seat] = self.game.moves().len();
 
         let mut request = YourMove::new(id, self.game.position(seat), clock.allowance());
-        request.new_moves = new_moves.iter().filter_map(|played| played.pit()).collect();
+        request.new_moves = Vec::with_capacity(new_moves.len());
+        for played in new_moves {
+            if let Move::Sow(pit) = *played {
+                request.new_moves.push(pit);
+            }
+        }
         if let Some(clock) = clock.game_clock() {
             request.clock_ms = Some(clock.left.as_millis() as u64);
             request.increment_ms = Some(clock.increment.as_millis() as u64);
@@ -74,11 +80,13 @@ impl Referee {
     }
 
     /// How much of its own time `seat` may use. After that it has lost, whatever it answers.
+    #[inline]
     pub fn time_limit(&self, seat: Seat) -> Duration {
         self.clocks[seat].allowance_without_delays()
     }
 
     /// Rules on the response to a request, or on the lack of one. A legal move in time is played.
+    #[inline]
     pub fn rule(
         &mut self,
         seat: Seat,
@@ -101,6 +109,7 @@ impl Referee {
     }
 
     /// Plays a move that came in time, and records its time and its note.
+    #[inline]
     fn play(
         &mut self,
         seat: Seat,

@@ -65,10 +65,12 @@ impl Child {
     }
 
     /// Writes as much of the outbox as the pipe will take. It never waits.
+    #[inline]
     pub fn flush(&mut self) -> Result<(), Closed> {
         while !self.outbox.is_empty() {
             let stdin = self.stdin.as_ref().ok_or(Closed::Stdin)?;
             match rustix::io::write(stdin, &self.outbox) {
+                Ok(written) if written == self.outbox.len() => self.outbox.clear(),
                 Ok(written) => {
                     self.outbox.drain(..written);
                 }
@@ -96,6 +98,7 @@ impl Child {
 
     /// Reads what is waiting on stdout into `lines`, and says whether there was any. It never
     /// waits. Like [`Child::poll_output`], it reads nothing until the outbox is empty.
+    #[inline]
     pub fn collect_stdout(&mut self) -> bool {
         if !self.outbox.is_empty() {
             return false;

@@ -15,6 +15,7 @@ pub struct Lines {
 
 impl Lines {
     /// The next whole line, without its line break.
+    #[inline]
     pub fn next_line(&mut self) -> Option<&[u8]> {
         let found = memchr::memchr(b'\n', &self.buffer[self.searched..self.end]);
         let Some(length) = found else {
@@ -38,12 +39,15 @@ impl Lines {
     }
 
     /// The space to read into. It is not empty once every line is taken and none is overlong.
+    #[inline]
     pub(super) fn free_space(&mut self) -> &mut [u8] {
         if self.end == self.buffer.len() {
             self.buffer.resize((2 * self.buffer.len()).clamp(1024, MAX_LINE + 1), 0);
         }
         if self.start > 0 {
-            self.buffer.copy_within(self.start..self.end, 0);
+            if self.start < self.end {
+                self.buffer.copy_within(self.start..self.end, 0);
+            }
             self.searched -= self.start;
             self.end -= self.start;
             self.start = 0;

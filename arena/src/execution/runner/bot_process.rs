@@ -81,6 +81,7 @@ impl BotProcess {
     }
 
     /// Passes every whole line to the parser, until one ends the wait.
+    #[inline]
     pub fn read_lines(&mut self, parser: &mut ResponseParser) -> Option<Response> {
         let mut response = None;
         let mut adapter_output = Vec::new();

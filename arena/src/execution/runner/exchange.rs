@@ -22,12 +22,15 @@ const FREEZE_AFTER: Duration = Duration::from_millis(1);
 const FIRST_INSPECTION: Duration = Duration::from_millis(5);
 /// How long a bot that has closed a pipe is given to exit, so that its status is known.
 const EXIT_TIME: Duration = Duration::from_millis(500);
+/// Quick answers never wait, so the task yields this often to let its worker be stopped.
+const EXCHANGES_BETWEEN_YIELDS: u64 = 128;
 
 /// What a worker waits with.
 pub(super) struct Waiter {
     /// It is allowed to fire early, which is cheaper than setting it again for each move.
     timer: Pin<Box<Sleep>>,
     pace: Pace,
+    exchanges: u64,
 }
 
 /// What came of a request.
@@ -47,9 +50,10 @@ enum ProcessFailure {
 
 impl Waiter {
     pub fn new() -> Self {
-        Self { timer: Box::pin(sleep_until(Instant::now())), pace: Pace::default() }
+        Self { timer: Box::pin(sleep_until(Instant::now())), pace: Pace::default(), exchanges: 0 }
     }
 
+    /// Makes the timer fire at `due` or earlier.
     fn wake_by(&mut self, due: Instant) {
         if self.timer.is_elapsed() || self.timer.deadline() > due {
             self.timer.as_mut().reset(due);
@@ -57,13 +61,16 @@ impl Waiter {
     }
 }
 
-struct Exchange<'w> {
+/// A request that was not answered at once.
+struct SlowExchange<'w> {
     process: &'w mut BotProcess,
     opponent: Option<&'w mut BotProcess>,
     parser: &'w mut ResponseParser,
     allowance: Duration,
     start: Instant,
+    /// When the process is next to be inspected.
     inspection: Instant,
+    is_stdin_closed: bool,
     steal_meter: StealMeter,
     /// What the answer costs, if it was we who stopped the bot's thinking.
     charge: Option<Duration>,
@@ -77,42 +84,85 @@ pub(super) async fn exchange(
     allowance: Duration,
     waiter: &mut Waiter,
 ) -> Reply {
-    // A run of quick answers never waits, and must still let the worker be stopped.
-    tokio::task::coop::consume_budget().await;
+    waiter.exchanges += 1;
+    if waiter.exchanges.is_multiple_of(EXCHANGES_BETWEEN_YIELDS) {
+        tokio::task::yield_now().await;
+    }
     process.child.set_frozen(false);
     let start = Instant::now();
-    let inspection = start + FIRST_INSPECTION.min(allowance / 8);
-    let mut exchange = Exchange {
+    let first_inspection = FIRST_INSPECTION.min(allowance / 8);
+    // A bot that has closed its stdin may still have answered, or said why not.
+    let is_stdin_closed = process.child.flush().is_err();
+
+    let response = if waiter.pace.is_quick(start) { read_at_once(process, parser) } else { None };
+    if let Some(Response::Ready | Response::Move(_)) = response {
+        let wall = start.elapsed();
+        if wall < first_inspection {
+            waiter.pace.note(start, wall);
+            return Reply { response, spent: Spent { wall, stolen: Duration::ZERO }, exit: None };
+        }
+    }
+
+    let exchange = SlowExchange {
         process,
         opponent,
         parser,
         allowance,
         start,
-        inspection,
+        inspection: start + first_inspection,
+        is_stdin_closed,
         steal_meter: StealMeter::default(),
         charge: None,
     };
-    let outcome = exchange.wait(waiter).await;
-    let (response, spent) = exchange.conclude(outcome, &mut waiter.pace);
-    let (response, exit) = match response {
-        Ok(response) => (response, None),
-        Err(failure) => Box::pin(explain(failure, process)).await,
-    };
-    if !matches!(response, Some(Response::Ready | Response::Move(_))) {
-        parser.foreign_advice = process.adapter.as_ref().map(|adapter| adapter.advice());
-        parser.note_unfinished_line(process.child.lines.remainder());
-    }
-    Reply { response, spent, exit }
+    // Boxed, so that a quick answer does not pay for copying this large future.
+    Box::pin(exchange.finish(response, waiter)).await
 }
 
-impl Exchange<'_> {
-    async fn wait(&mut self, waiter: &mut Waiter) -> Result<Option<Response>, ProcessFailure> {
-        // A bot that has closed its stdin may still have answered, or said why not.
-        let mut is_stdin_closed = self.process.child.flush().is_err();
-        if waiter.pace.is_quick(self.start) && !self.process.child.collect_stdout() {
-            std::thread::yield_now();
-            self.process.child.collect_stdout();
+/// Returns the response if it is there, or comes as soon as the bot is given the core.
+fn read_at_once(process: &mut BotProcess, parser: &mut ResponseParser) -> Option<Response> {
+    if !process.child.collect_stdout() {
+        std::thread::yield_now();
+        process.child.collect_stdout();
+    }
+    process.read_lines(parser)
+}
+
+impl SlowExchange<'_> {
+    /// Waits for the response, unless it has been read already, and stops the clock.
+    async fn finish(mut self, already_read: Option<Response>, waiter: &mut Waiter) -> Reply {
+        let mut outcome = match already_read {
+            Some(response) => Ok(Some(response)),
+            None => self.wait(waiter).await,
+        };
+        let now = Instant::now();
+        waiter.pace.note(self.start, now - self.start);
+        if let Ok(Some(_)) = outcome
+            && let Err(failure) = self.inspect_after_response(now)
+        {
+            outcome = Err(failure);
         }
+        let spent = match self.charge {
+            Some(wall) => Spent { wall, stolen: Duration::ZERO },
+            None => self.spent(now),
+        };
+
+        let reply = match outcome {
+            Ok(response) => Reply { response, spent, exit: None },
+            Err(ProcessFailure::LimitExceeded(exceeded)) => {
+                Reply { response: Some(Response::Fault(limit_fault(exceeded))), spent, exit: None }
+            }
+            Err(ProcessFailure::Closed(closed)) => crash_reply(self.process, closed, spent).await,
+        };
+        if !matches!(reply.response, Some(Response::Ready | Response::Move(_))) {
+            let adapter = self.process.adapter.as_ref();
+            self.parser.foreign_advice = adapter.map(|adapter| adapter.advice());
+            self.parser.note_unfinished_line(self.process.child.lines.remainder());
+        }
+        reply
+    }
+
+    /// Reads and supervises until there is a response. Returns none if the time runs out.
+    async fn wait(&mut self, waiter: &mut Waiter) -> Result<Option<Response>, ProcessFailure> {
         let mut due = self.start + FREEZE_AFTER;
         loop {
             if let Some(response) = self.process.read_lines(self.parser) {
@@ -120,7 +170,7 @@ impl Exchange<'_> {
             }
             waiter.wake_by(due);
             let output = poll_fn(|context| match self.process.child.poll_output(context) {
-                Poll::Pending if is_stdin_closed => Poll::Ready(Err(Closed::Stdin)),
+                Poll::Pending if self.is_stdin_closed => Poll::Ready(Err(Closed::Stdin)),
                 Poll::Pending => waiter.timer.as_mut().poll(context).map(Ok),
                 ready => ready,
             });
@@ -137,7 +187,7 @@ impl Exchange<'_> {
                 if self.spent(now).own() > self.allowance {
                     return Ok(None);
                 }
-                is_stdin_closed = self.process.child.flush().is_err()
+                self.is_stdin_closed = self.process.child.flush().is_err()
                     || now > self.start + INSPECTION_PERIOD
                         && self.process.child.has_closed_stdin();
                 due = self.inspection;
@@ -154,6 +204,7 @@ impl Exchange<'_> {
         Some(response)
     }
 
+    /// Freezes the opponent, and inspects the process if that is due.
     fn supervise(&mut self, now: Instant) -> Result<(), ProcessFailure> {
         if let Some(opponent) = self.opponent.take() {
             opponent.child.set_frozen(true);
@@ -172,25 +223,13 @@ impl Exchange<'_> {
         Ok(())
     }
 
-    /// Stops the clock. A move that took long enough to be supervised gets a last inspection.
-    fn conclude(
-        mut self,
-        outcome: Result<Option<Response>, ProcessFailure>,
-        pace: &mut Pace,
-    ) -> (Result<Option<Response>, ProcessFailure>, Spent) {
-        let now = Instant::now();
-        pace.note(self.start, now);
-        let outcome = outcome.and_then(|response| {
-            if response.is_some() && (self.steal_meter.is_running() || now >= self.inspection) {
-                self.inspection = self.inspection.min(now);
-                self.supervise(now)?;
-            }
-            Ok(response)
-        });
-        (
-            outcome,
-            self.charge.map_or(self.spent(now), |wall| Spent { wall, stolen: Duration::ZERO }),
-        )
+    /// Gives a last inspection to a move that took long enough to have had one.
+    fn inspect_after_response(&mut self, now: Instant) -> Result<(), ProcessFailure> {
+        if self.steal_meter.is_running() || now >= self.inspection {
+            self.inspection = self.inspection.min(now);
+            self.supervise(now)?;
+        }
+        Ok(())
     }
 
     fn spent(&self, now: Instant) -> Spent {
@@ -206,16 +245,8 @@ pub(super) fn limit_fault(exceeded: LimitExceeded) -> Fault {
     Fault::new(reason, exceeded.to_string())
 }
 
-async fn explain(
-    failure: ProcessFailure,
-    process: &mut BotProcess,
-) -> (Option<Response>, Option<Exit>) {
-    let closed = match failure {
-        ProcessFailure::LimitExceeded(exceeded) => {
-            return (Some(Response::Fault(limit_fault(exceeded))), None);
-        }
-        ProcessFailure::Closed(closed) => closed,
-    };
+/// Returns the reply of a process that has closed a pipe, with its exit if it ends soon.
+async fn crash_reply(process: &mut BotProcess, closed: Closed, spent: Spent) -> Reply {
     let exit = process.child.exit(EXIT_TIME).await;
     if exit.is_some_and(Exit::was_asked_for) {
         // If the arena is being stopped too, this game must end unscored.
@@ -226,5 +257,5 @@ async fn explain(
         (None, Closed::Stdin) => "It closed its stdin.".to_owned(),
         (None, Closed::Stdout) => "It closed its stdout.".to_owned(),
     };
-    (Some(Response::Fault(Fault::new(Reason::Crash, message))), exit)
+    Reply { response: Some(Response::Fault(Fault::new(Reason::Crash, message))), spent, exit }
 }

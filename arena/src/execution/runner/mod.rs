@@ -14,6 +14,7 @@ mod game_spec;
 mod human_game;
 mod pace;
 mod participant;
+mod plain_request;
 mod pool;
 mod queue;
 mod scheduler;

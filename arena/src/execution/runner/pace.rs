@@ -18,13 +18,17 @@ pub(super) struct Pace {
 }
 
 impl Pace {
+    /// Whether no slow answer has come lately.
+    #[inline]
     pub fn is_quick(&self, now: Instant) -> bool {
         self.slow_at.is_none_or(|then| now > then + PAUSE)
     }
 
-    pub fn note(&mut self, asked: Instant, answered: Instant) {
-        if answered - asked > SLOW {
-            self.slow_at = Some(answered);
+    /// Records how long an answer took.
+    #[inline]
+    pub fn note(&mut self, asked: Instant, took: Duration) {
+        if took > SLOW {
+            self.slow_at = Some(asked + took);
         }
     }
 }
@@ -35,12 +39,13 @@ mod tests {
 
     #[test]
     fn only_a_slow_answer_pauses_the_yielding() {
-        let (mut pace, start) = (Pace::default(), Instant::now());
+        let mut pace = Pace::default();
+        let start = Instant::now();
         let at = |micros| start + Duration::from_micros(micros);
-        pace.note(at(0), at(900));
+        pace.note(at(0), Duration::from_micros(900));
         assert!(pace.is_quick(at(900)));
-        pace.note(at(1_000), at(3_000));
-        pace.note(at(3_000), at(3_010));
+        pace.note(at(1_000), Duration::from_micros(2_000));
+        pace.note(at(3_000), Duration::from_micros(10));
         assert_eq!(
             [3_010, 102_000, 104_000].map(|now| pace.is_quick(at(now))),
             [false, false, true]

@@ -1,53 +1,19 @@
 //! The arena's messages as lines.
 
-use kalah::game::Pit;
-use kalah::protocol::{ToBot, YourMove};
+use kalah::protocol::ToBot;
 use serde_json::json;
 
+use super::plain_request;
+
+/// Appends a message and its line break.
 pub(super) fn write(message: &ToBot, out: &mut Vec<u8>) {
     match message {
-        ToBot::YourMove(request) if !request.can_swap && !request.swapped => {
-            write_request(request, out);
+        ToBot::YourMove(request) if plain_request::can_write(request) => {
+            plain_request::write(request, out);
         }
         _ => serde_json::to_writer(&mut *out, message).expect("a message is plain data"),
     }
     out.push(b'\n');
-}
-
-/// What serde would write for the commonest message, which is a good part of the cost of a move.
-fn write_request(request: &YourMove, out: &mut Vec<u8>) {
-    let YourMove { position, legal, new_moves, .. } = request;
-    let pit = |pit: &Pit| pit.number().into();
-    number(br#"{"type":"your_move","id":"#, request.id, out);
-    list(br#","mine":["#, position.mine().iter().copied(), out);
-    list(br#","theirs":["#, position.theirs().iter().copied(), out);
-    number(br#","my_store":"#, position.my_store(), out);
-    number(br#","their_store":"#, position.their_store(), out);
-    list(br#","legal":["#, legal.iter().map(pit), out);
-    number(br#","time_ms":"#, request.time_ms, out);
-    if let Some((clock, increment)) = request.clock_ms.zip(request.increment_ms) {
-        number(br#","clock_ms":"#, clock, out);
-        number(br#","increment_ms":"#, increment, out);
-    }
-    list(br#","new_moves":["#, new_moves.iter().map(pit), out);
-    out.push(b'}');
-}
-
-fn number<const N: usize>(before: &[u8; N], number: impl Into<u64>, out: &mut Vec<u8>) {
-    out.extend(before);
-    match number.into() {
-        digit @ ..10 => out.push(b'0' + digit as u8),
-        number => out.extend(itoa::Buffer::new().format(number).as_bytes()),
-    }
-}
-
-fn list<const N: usize>(before: &[u8; N], mut items: impl Iterator<Item = u16>, out: &mut Vec<u8>) {
-    match items.next() {
-        Some(first) => number(before, first, out),
-        None => out.extend(before),
-    }
-    items.for_each(|item| number(b",", item, out));
-    out.push(b']');
 }
 
 /// The message as a later arena might send it: with a new field, and after a message of a new type.
@@ -64,9 +30,30 @@ pub(super) fn with_unknown_fields(message: &ToBot) -> String {
 mod tests {
     use std::time::Duration;
 
-    use kalah::game::Position;
+    use kalah::game::{Pit, Position};
+    use kalah::protocol::YourMove;
 
     use super::*;
+
+    fn assert_written_as_by_serde(request: YourMove) {
+        let message = ToBot::YourMove(request);
+        let mut line = Vec::new();
+        write(&message, &mut line);
+        let expected = serde_json::to_string(&message).unwrap() + "\n";
+        assert_eq!(str::from_utf8(&line).unwrap(), expected);
+    }
+
+    #[test]
+    fn the_longest_requests_are_written_whole() {
+        let position = Position::new(&[11; 12], &[11; 12], 12, 12).unwrap();
+        for new_moves in 0..300 {
+            let mut request = YourMove::new(u64::MAX, position, Duration::MAX);
+            request.clock_ms = Some(u64::MAX);
+            request.increment_ms = Some(u64::MAX);
+            request.new_moves = vec![Pit::new(12).unwrap(); new_moves];
+            assert_written_as_by_serde(request);
+        }
+    }
 
     #[test]
     fn every_kind_of_request_is_written_as_serde_writes_it() {
@@ -77,12 +64,7 @@ mod tests {
             (request.clock_ms, request.increment_ms) = is_timed.then_some((u64::MAX, 0)).unzip();
             request.new_moves = position.legal_pits().filter(|_| has_history).collect();
             (request.can_swap, request.swapped) = (can_swap, swapped);
-            let (message, mut line) = (ToBot::YourMove(request), Vec::new());
-            write(&message, &mut line);
-            assert_eq!(
-                str::from_utf8(&line).unwrap(),
-                serde_json::to_string(&message).unwrap() + "\n"
-            );
+            assert_written_as_by_serde(request);
         }
     }
 }
