@@ -78,6 +78,11 @@ Participant 14,Ed E,Blue,{0}\nParticipant 15,Flo F,Default group,{50}\n";
         "send-by-hand/15.html",
     ];
     assert_eq!(names_in_zip(&dir, "r/feedback.zip"), pages);
+
+    quick_course(&dir, "\nclass-pairs = 0\noverride.31 = { mark = 5, reason = 'Took no part' }");
+    dir.ok("course run --out r");
+    assert!(names_in_zip(&dir, "r/feedback.zip").contains(&"send-by-hand/31.html".to_owned()));
+    assert_contains(&dir.csv("r/marks.csv")[0]["flags"], &["differs from their group"]);
 }
 
 #[test]

@@ -35,6 +35,7 @@ fn after_release_late_work_moves_no_mark_and_no_game_number() {
     hand_in(&dir, "later/3", "false");
     dir.ok("course run later --out r");
     assert_eq!(marks(&dir), "1:60 2:60 3:0");
+    assert_eq!(column(&dir.csv("r/marks.csv"), "name"), ["", "Ann", "Bob"]);
     assert_eq!(replays(), replayed);
     let changes = dir.csv("r/changes.csv");
     assert_eq!(
@@ -224,4 +225,51 @@ fn copies_are_pointed_out_and_sources_are_exported_without_the_starter() {
         (dir.read("s/submissions/1/src_plan-1.py"), dir.read("s/base/bot.sh")),
         (own.into(), shell_bot(""))
     );
+}
+
+#[test]
+fn a_merged_course_gets_its_bonus_games_and_keeps_them_when_merged_again() {
+    let dir = TestDir::new();
+    quick_course(&dir, &format!("{WITH_BONUS}\nbonus-pairs = 2"));
+    dir.write("d/1.sh", shell_bot("a"));
+    dir.write("d/2.sh", shell_bot("b"));
+    for shard in 1..=2 {
+        dir.ok(&format!("course run d --shard {shard}/2 --out s{shard}"));
+    }
+    assert_contains(&dir.ok("merge s1 s2 --out r").err, &["For their extra games"]);
+    dir.ok("course run --out r");
+    dir.ok("course run d --out whole");
+    assert_eq!(dir.read("r/games.csv"), dir.read("whole/games.csv"));
+    assert_lacks(&dir.ok("merge s1 s2 --out r").err, &["For their extra games"]);
+    assert_eq!(dir.read("r/games.csv"), dir.read("whole/games.csv"));
+}
+
+#[test]
+fn a_folder_of_the_first_release_fills_its_sheet_and_then_keeps_it() {
+    let dir = TestDir::new();
+    dir.copy(&repository("tests/data/release-1/marking"), "r");
+    dir.write("sheet.csv", "id,grade\ns2,\ns1,\n");
+    let sheet = serde_json::json!([dir.path("sheet.csv"), null]);
+    dir.write(
+        "r/course.json",
+        dir.read("r/course.json").replace("\"sheet\": null", &format!("\"sheet\": {sheet}")),
+    );
+    for _ in 0..2 {
+        assert_lacks(&dir.ok("report r").out, &["Changed"]);
+        assert_eq!(dir.read("r/upload.csv"), "id,grade\ns2,1\ns1,9.5\n");
+        dir.shell("rm -f sheet.csv r/upload.csv");
+    }
+}
+
+#[test]
+fn work_that_is_named_again_is_no_later_than_it_was() {
+    let dir = TestDir::new();
+    quick_course(&dir, "late = { deadline = 2026-12-01T12:00:00Z, penalty = 10 }");
+    dir.write("d/ann_1_91_bot.sh", shell_bot("1"));
+    dir.write("d/bob_LATE_2_92_bot.sh", shell_bot("2"));
+    assert_contains(&dir.ok("course run d --out r").err, &["it is not known when 2 sent"]);
+    dir.ok("course run d --submitted 2026-12-02T00:00 --out r");
+    dir.write("d/cy_LATE_3_93_bot.sh", shell_bot("3"));
+    dir.ok("course run d --submitted 2026-12-04T00:00 --out r");
+    assert_eq!(marks(&dir), "1:50 2:45 3:35");
 }

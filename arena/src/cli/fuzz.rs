@@ -9,12 +9,13 @@ use kalah::game::{BySeat, Seat, Setup};
 use crate::app::config;
 use crate::domain::adapters;
 use crate::domain::analysis::Analysis;
-use crate::domain::course;
+use crate::domain::course::Lists;
 use crate::domain::games::Games;
 use crate::domain::referee::{DelayPolicy, Referee, ResponseParser, Spent};
 use crate::domain::stats::{Prior, Ratings};
 use crate::domain::tournament::{Limits, Protocol};
 use crate::report::{Replay, Report, Summary, terminal};
+use crate::storage::course::{GradeSheet, course_file, parse_roster};
 use crate::storage::game_list;
 use crate::storage::input::TextFile;
 use crate::storage::journal::FILE_NAME;
@@ -30,10 +31,9 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
             .into_iter()
             .for_each(|protocol| lines(protocol, bytes)),
         ("journal", _) => drop(journal(bytes)),
-        ("tournament", Ok(file)) => drop((
-            config::Settings::parse(&file),
-            course::Course::read(Some(&saved("input", bytes))),
-        )),
+        ("tournament", Ok(file)) => {
+            drop((config::Settings::parse(&file), course_file::parse(&file)))
+        }
         ("openings", Ok(file)) => drop((
             config::openings::parse(&file, Setup::default().with_pie(bytes.len() % 2 == 0)),
             position_list::parse(&file, Default::default()),
@@ -89,8 +89,10 @@ fn tables(file: &TextFile, bytes: &[u8]) {
                 .all(f64::is_finite)
         );
     }
-    course::Roster::parse(file).ok();
-    course::GradeSheet::read(&saved("input", bytes), None)
-        .map(|sheet| sheet.filled(|_, _| Some(1.5)))
-        .ok();
+    parse_roster(file, &Lists::default()).ok();
+    let sheet =
+        TextFile::decode(&file.path, bytes).and_then(|it| GradeSheet::parse(it, &Lists::default()));
+    if let Ok(sheet) = sheet {
+        sheet.filled(&vec![Some(1.5); sheet.row_count()]);
+    }
 }

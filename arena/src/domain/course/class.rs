@@ -164,9 +164,9 @@ impl Class {
     pub fn check_games(&self, games: &Games) -> Result<(), String> {
         let bots = &games.tournament().bots;
         let (baselines, students) = bots.split_at(self.baselines.min(bots.len()));
-        let entrants: BTreeSet<BotId> = self.entrants().map(|bot| bot.id).collect();
+        let entrants: BTreeSet<_> = self.entrants().map(|bot| (bot.id, &bot.name)).collect();
         let is_baseline = |name: &String| baselines.iter().any(|bot| bot.name == *name);
-        if entrants == students.iter().map(|bot| bot.id).collect()
+        if entrants == students.iter().map(|bot| (bot.id, &bot.name)).collect()
             && self.scheme.thresholds.iter().all(|threshold| is_baseline(&threshold.against))
         {
             return Ok(());

@@ -45,7 +45,7 @@ pub use people::{IdColumn, PeopleList, Person};
 pub use plan::Plan;
 pub use ranking::{Ranks, Release};
 pub use schedule::CourseSchedule;
-pub use scheme::{Bonus, LatePolicy, Scheme, Threshold};
+pub use scheme::{Bonus, LatePolicy, Requirement, Scheme, Threshold};
 pub use sender::{Author, Layout, Sender, SubmittedBy};
 pub use settings::Course;
 pub use sources::StarterFiles;

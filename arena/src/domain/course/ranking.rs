@@ -76,11 +76,15 @@ fn rank_late(
     let ranking = Ranking::new(games, baselines, played);
     let mut rank = ranking.rank(late, bonuses)?;
 
-    // The released ratings have another zero, which the bots that are in both give away.
-    let shifts: Vec<f64> = (0..bots.len())
-        .filter_map(|bot| Some(release.ranks.get(&bots[bot].id)?.elo - ranking.elos[bot]?))
-        .collect();
-    rank.elo = stats::round(rank.elo + shifts.iter().sum::<f64>() / shifts.len().max(1) as f64);
+    // The released ratings come from another fit. The nearest released bot carries this one over.
+    let distance =
+        |bot: &usize| ranking.elos[*bot].map_or(f64::INFINITY, |elo| (elo - rank.elo).abs());
+    let released = (0..bots.len()).filter(|&bot| release.ranks.contains_key(&bots[bot].id));
+    if let Some(nearest) = released.min_by(|a, b| distance(a).total_cmp(&distance(b)))
+        && let Some(elo_now) = ranking.elos[nearest]
+    {
+        rank.elo = stats::round(rank.elo + release.ranks[&bots[nearest].id].elo - elo_now);
+    }
 
     let present: BTreeSet<BotId> = bots.iter().map(|bot| bot.id).collect();
     let is_gone_and_better = |(id, other): &(&BotId, &Rank)| {

@@ -139,8 +139,7 @@ fn a_bonus_can_require_a_threshold() {
     let mut class = class_of(&[("a", 40), ("b", 10)]);
     let games = play(&scheduled(&class, PLAN, None));
     assert_eq!(results(&class, &games), "a:1:10 b:2:0");
-    class.scheme.bonuses[0].requires =
-        Some(scheme::Requirement { against: "base".into(), score: 50.0 });
+    class.scheme.bonuses[0].requires = Some(Requirement { against: "base".into(), score: 50.0 });
     assert_eq!(results(&class, &games), "a:1:0 b:2:0");
 }
 

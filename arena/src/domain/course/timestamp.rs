@@ -51,7 +51,7 @@ impl Timestamp {
             text.get(start..start + length).filter(|digits| is_number(digits))?.parse().ok()
         };
         let date = [number(0, 4)?, number(5, 2)?, number(8, 2)?];
-        let seconds = number(17, 2).filter(|_| text[16..17] == text[13..14]);
+        let seconds = number(17, 2).filter(|_| text.as_bytes()[16] == text.as_bytes()[13]);
         let time = [number(11, 2)?, number(14, 2)?, seconds.unwrap_or(0)];
         let zone = match seconds {
             Some(_) => text[19..].trim_start_matches(|c: char| c == '.' || c.is_ascii_digit()),
@@ -167,8 +167,14 @@ mod tests {
         ] {
             assert_eq!(Timestamp::parse(text).unwrap().to_string(), expected, "{text}");
         }
-        for text in ["-", "01/12/2026 10:00", "2026-13-01 10:00", "2026-12-01", "2026-12-01 10:00é"]
-        {
+        for text in [
+            "-",
+            "01/12/2026 10:00",
+            "2026-13-01 10:00",
+            "2026-12-01",
+            "2026-12-01 10:00é",
+            "2026-12-01 10:0é00",
+        ] {
             assert_eq!(Timestamp::parse(text), None, "{text}");
         }
     }

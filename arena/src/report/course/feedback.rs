@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use askama::Template;
 
 use super::wording;
-use crate::domain::course::{Class, Mark, Ranks, Status, Student, ThresholdResult};
+use crate::domain::course::{Class, Mark, Ranks, Requirement, Status, Student, ThresholdResult};
 use crate::domain::text::{self, escape_controls};
 use crate::domain::tournament::BotId;
 use crate::report::folder::remove_if_present;
@@ -123,7 +123,7 @@ fn thresholds(mark: &Mark<'_>) -> Table {
         ]
     };
     Table {
-        header: vec!["Against", "Needed", "Your score", "Games", "Marks"],
+        header: vec!["Against", "Needed", "Your score", "Game numbers", "Marks"],
         words: &[0],
         rows: mark.thresholds.iter().map(row).collect(),
         legend: "Your score is your share of the points, with its 95% interval in brackets. \
@@ -166,6 +166,14 @@ fn facts(
             false => format!("of {class_size}"),
         };
         facts.push(("Rank", format!("{place} {among}, for a bonus of {}", mark.bonus)));
+        for bonus in
+            class.scheme.bonuses.iter().filter(|it| place <= it.top && it.marks > mark.bonus)
+        {
+            if let Some(Requirement { against, score }) = &bonus.requires {
+                let needs = format!("needs at least {score}% against {against}");
+                facts.push(("Bonus missed", format!("That for the top {} {needs}", bonus.top)));
+            }
+        }
     }
     if !mark.hash().is_empty() {
         facts.push(("Your files' SHA-256", mark.hash().to_owned()));

@@ -8,7 +8,7 @@ use std::path::Path;
 use zip::write::SimpleFileOptions;
 
 use super::feedback::FeedbackFile;
-use crate::domain::course::{Decisions, Student};
+use crate::domain::course::Student;
 use crate::report::folder::remove_if_present;
 use crate::storage::files::{self, FileError};
 
@@ -36,9 +36,11 @@ pub(super) fn write(
         let own_name = page.path.file_name().unwrap_or_default().to_string_lossy();
         let name = match page.student.feedback_path.as_deref() {
             None if readers.is_empty() => own_name.into_owned(),
-            Some(place) if readers[place] == 1 => place.to_owned(),
-            Some(place) if !is_personal(&page.student.decisions) => {
-                format!("{}-{own_name}", place.trim_end_matches(".html"))
+            Some(place) if !is_private_from_partners(page.student, readers[place]) => {
+                match readers[place] {
+                    1 => place.to_owned(),
+                    _ => format!("{}-{own_name}", place.trim_end_matches(".html")),
+                }
             }
             _ => {
                 by_hand.push(page.student.id.clone());
@@ -59,7 +61,7 @@ pub(super) fn write(
     Ok(by_hand)
 }
 
-/// Whether a page says something that the student's partners should not read.
-fn is_personal(decisions: &Decisions) -> bool {
-    decisions.r#override.is_some()
+/// Whether a page has an override, and a learning system might show it to the student's partners.
+fn is_private_from_partners(student: &Student, readers: usize) -> bool {
+    student.decisions.r#override.is_some() && (readers > 1 || !student.group.is_empty())
 }

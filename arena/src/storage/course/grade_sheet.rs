@@ -45,8 +45,8 @@ impl GradeSheet {
         if !columns.has_ids() {
             columns.use_first_column();
         }
-        let maximum_column = maximum_column(&table, columns.is_worksheet)?;
-        let mark = mark_column(&table, wanted, maximum_column.filter(|_| columns.is_worksheet))?;
+        let maximum_column = maximum_column(&table, columns.is_worksheet())?;
+        let mark = mark_column(&table, wanted, maximum_column.filter(|_| columns.is_worksheet()))?;
         let title = table.header[mark].trim().to_owned();
 
         let mut people = columns.empty_list(&file, &table, lists);

@@ -25,8 +25,8 @@ pub(super) struct PeopleColumns {
     name: Vec<usize>,
     group: Option<usize>,
     submitted: Option<usize>,
-    /// Whether this is Moodle's grading worksheet, whose first column is `Participant 11`.
-    pub is_worksheet: bool,
+    /// The column of Moodle's grading worksheet that holds `Participant 11`.
+    participant: Option<usize>,
     /// Whether this is Brightspace's, whose ids begin with `#`.
     is_brightspace: bool,
 }
@@ -41,7 +41,7 @@ pub(super) fn or_worksheet<'a>(
             header.iter().filter(|title| !title.trim().is_empty()).count() >= WORKSHEET_COLUMNS
         };
         match Table::find(file, "a worksheet", is_wide) {
-            Ok(table) if is_worksheet(&table)? => Ok(table),
+            Ok(table) if participant_column(&table)?.is_some() => Ok(table),
             _ => Err(refusal),
         }
     })
@@ -57,23 +57,29 @@ pub(super) fn cells_of(table: &Table<'_>, column: usize) -> Result<Vec<String>, 
     Ok(cells)
 }
 
-/// Whether the first column holds one word and a number in every row. The word is translated, so
-/// in a language that is not known the table must also be too wide for a roster like `id,name`.
-fn is_worksheet(table: &Table<'_>) -> Result<bool, BadInput> {
-    let mut cells = cells_of(table, 0)?;
+/// Returns the column of Moodle's participants, if this is a worksheet: most of its cells are one
+/// word and a number. The word is translated, so in a language that is not known the table must
+/// also be too wide for a roster like `id,name`.
+fn participant_column(table: &Table<'_>) -> Result<Option<usize>, BadInput> {
+    let titled = table.column("identifier")?;
+    let column = titled.unwrap_or(0);
+    let mut cells = cells_of(table, column)?;
     cells.retain(|cell| !cell.is_empty());
-    let words: BTreeSet<&str> = cells.iter().map(|cell| split_participant(cell).0).collect();
-    let has_numbers = cells.iter().all(|cell| !split_participant(cell).1.is_empty());
-    let Some(&word) = words.first().filter(|_| words.len() == 1 && has_numbers) else {
-        return Ok(false);
-    };
-    let is_word = word.len() >= 5 && !word.starts_with(char::is_lowercase);
-    if is_any_of(&table.header[0], &["identifier"]) {
-        return Ok(word.is_empty() || is_word);
+    let numbered =
+        cells.iter().map(|cell| split_participant(cell)).filter(|(_, number)| !number.is_empty());
+    let words: Vec<&str> = numbered.map(|(word, _)| word).collect();
+    if 2 * words.len() <= cells.len() || words.iter().any(|word| *word != words[0]) {
+        return Ok(None);
     }
+    let word = words[0];
+    let is_word = word.len() >= 5 && !word.starts_with(char::is_lowercase);
     let is_plain_roster = table.header.iter().any(|title| is_any_of(title, &["name"]));
     let is_wide = table.header.len() >= WORKSHEET_COLUMNS && !is_plain_roster;
-    Ok(PARTICIPANT_WORDS.contains(&word) || is_word && is_wide)
+    let is_worksheet = match titled {
+        Some(_) => word.is_empty() || is_word,
+        None => PARTICIPANT_WORDS.contains(&word) || is_word && is_wide,
+    };
+    Ok(is_worksheet.then_some(column))
 }
 
 /// Splits `Participant 11` into its word and its number.
@@ -97,7 +103,7 @@ impl PeopleColumns {
             name: Vec::new(),
             group: first_column(table, &titles::GROUP)?,
             submitted: first_column(table, &titles::SUBMITTED)?,
-            is_worksheet: is_worksheet(table)?,
+            participant: participant_column(table)?,
             is_brightspace: has("OrgDefinedId") || has("End-of-Line Indicator"),
         };
         if let Some(title) = &lists.group_column {
@@ -109,6 +115,10 @@ impl PeopleColumns {
             columns.add_named_id(table, title);
         }
         Ok(columns)
+    }
+
+    pub fn is_worksheet(&self) -> bool {
+        self.participant.is_some()
     }
 
     pub fn has_ids(&self) -> bool {
@@ -166,7 +176,7 @@ impl PeopleColumns {
     fn find_name(&mut self, table: &Table<'_>) -> Result<(), BadInput> {
         if let Some(column) = first_column(table, &titles::FULL_NAME)? {
             self.name.push(column);
-        } else if self.is_worksheet && table.header.len() >= WORKSHEET_COLUMNS {
+        } else if self.participant == Some(0) && table.header.len() >= WORKSHEET_COLUMNS {
             // Under blind marking the second column is the status, which repeats.
             let cells = cells_of(table, 1)?;
             let is_distinct = 2 * cells.iter().collect::<BTreeSet<_>>().len() > cells.len();
@@ -185,12 +195,12 @@ impl PeopleColumns {
             && table.header.iter().any(|title| is_any_of(title, &titles::CANVAS_GRADEBOOK));
         for &(title, kind) in &titles::IDS {
             let column = match title {
-                "identifier" if self.is_worksheet => Some(0),
+                "identifier" if self.is_worksheet() => self.participant,
                 _ => table.column(title)?,
             };
             let Some(column) = column else { continue };
             let kind = match title {
-                _ if column == 0 && self.is_worksheet => IdKind::MoodleParticipant,
+                _ if Some(column) == self.participant => IdKind::MoodleParticipant,
                 "id" if is_canvas_gradebook => IdKind::CanvasUser,
                 "user id" if table.column("canvas user id")?.is_some() => IdKind::StudentNumber,
                 "user id" if self.is_brightspace => IdKind::BrightspaceUser,

@@ -90,6 +90,9 @@ mod tests {
             "赤",
             &participant,
         );
+        check("Full name,Identifier\nAnn,Participant 11", "11", "Ann", "", &participant);
+        let with_total = read("Identifier,Full name\nParticipant 1,A\nParticipant 2,B\nTotal,");
+        assert_eq!(with_total.unwrap_err(), "r, line 4: this student has no id");
         let both = [(MoodleParticipant, "11"), (StudentNumber, "12")];
         check("Identifier,Full name,ID number\nParticipant 11,Ann,12", "12", "Ann", "", &both);
     }

@@ -138,44 +138,52 @@ impl Assignment {
         found: Vec<Option<Found>>,
     ) -> Vec<(usize, String)> {
         let mut named = Vec::new();
-        let mut is_listed = true;
+        let mut are_all_listed = true;
         for (author, found) in sender.authors.iter_mut().zip(found) {
             let found = found.unwrap_or_else(|| self.add_unlisted(author, &sender.entry));
-            let first = found.people[0];
-            is_listed &= self.directory.members()[first].source != Source::Download;
-            if is_listed && author.ids.contains_key(&IdKind::Unspecified) {
-                author.ids = Ids::from([(found.found_as, found.id.clone())]);
-            }
-            let name = &self.directory.person(first).name;
-            // Without a roster, the name would be lost with the earlier work that gave it.
-            if author.name.is_empty() && !is_listed {
-                author.name.clone_from(name);
-            }
-            if sender.layout == Layout::Canvas
+            let member = &self.directory.members()[found.people[0]];
+            let is_listed = member.source != Source::Download;
+            are_all_listed &= is_listed;
+            // Canvas has a team's name where a student's would be.
+            if found.kind == IdKind::CanvasUser
+                && sender.layout == Layout::Canvas
                 && !sender.is_confirmed
-                && found.kind != IdKind::CanvasAnonymous
             {
-                sender.is_team = names::are_different_names(&author.name, name);
+                sender.is_team = names::are_different_names(&author.name, &member.person.name);
             }
-            let basis = match self.directory.column(found.found_as).filter(|_| is_listed) {
-                Some(column) => format!("{} {} in `{}`", found.kind, found.id, column.title),
-                None => format!("{} {}", found.kind, found.id),
-            };
-            for person in found.people {
-                let name = author.name.clone();
-                self.directory.complete(person, Person { name, ..Person::default() });
-                if let Some(path) = &author.feedback_path {
-                    self.feedback_paths.insert(person, path.clone());
-                }
-                named.push((person, basis.clone()));
-            }
+            let basis = self.confirm_author(author, &found, is_listed);
+            named.extend(found.people.into_iter().map(|person| (person, basis.clone())));
         }
-        if is_listed {
+        if are_all_listed {
             sender.group = None;
             sender.is_confirmed = true;
         }
-        sender.is_team &= self.submitted_by != Some(SubmittedBy::Students);
+        if self.submitted_by == Some(SubmittedBy::Students) {
+            sender.is_team = false;
+        }
         named
+    }
+
+    /// Lets an author and the people who were found for them learn from each other. Returns the basis.
+    fn confirm_author(&mut self, author: &mut Author, found: &Found, is_listed: bool) -> String {
+        if is_listed && author.ids.contains_key(&IdKind::Unspecified) {
+            author.ids = Ids::from([(found.found_as, found.id.clone())]);
+        }
+        // Without a roster, the name would be lost with the earlier work that gave it.
+        if !is_listed && author.name.is_empty() {
+            author.name.clone_from(&self.directory.person(found.people[0]).name);
+        }
+        for &person in &found.people {
+            self.directory
+                .complete(person, Person { name: author.name.clone(), ..Person::default() });
+            if let Some(path) = &author.feedback_path {
+                self.feedback_paths.insert(person, path.clone());
+            }
+        }
+        match self.directory.column(found.found_as).filter(|_| is_listed) {
+            Some(column) => format!("{} {} in `{}`", found.kind, found.id, column.title),
+            None => format!("{} {}", found.kind, found.id),
+        }
     }
 
     fn add_unlisted(&mut self, author: &Author, entry: &str) -> Found {

@@ -189,43 +189,46 @@ impl<'a> Matcher<'a> {
         }
     }
 
-    /// Refuses an id whose kind was assumed, if it leads to somebody with another name.
+    /// Refuses an id that may be of another kind, if it leads to somebody with another name.
     fn check_name(&self, sender: &Sender, author: &Author, found: &Found) -> Result<(), String> {
         let index = found.people[0];
-        let is_assumed = found.kind != found.found_as && self.directory.named_kind().is_none();
-        let may_be_team = sender.layout == Layout::Moodle;
-        let is_vouched_for = sender.is_confirmed
-            || self.submitted_by == Some(SubmittedBy::Students) && !is_assumed
+        let is_settled = sender.is_confirmed
+            || self.directory.named_kind().is_some()
             || self.directory.members()[index].source == Source::Download;
-        let is_anonymous = self.is_blind || PARTICIPANT_WORDS.contains(&author.name.as_str());
-        if is_vouched_for
-            || is_anonymous
-            || !(is_assumed || may_be_team && self.directory.named_kind().is_none())
-            || !names::are_different_names(&author.name, &self.directory.person(index).name)
-        {
-            return Ok(());
-        }
-        // Canvas puts a group's name beside a member's id, so only a classmate's name is a sign.
-        if sender.layout == Layout::Canvas && !self.is_somebodys_name(&author.name) {
+        if is_settled || !self.is_somebody_else(sender, author, index) {
             return Ok(());
         }
         let column = self.directory.column(found.found_as).map_or("", |column| &column.title);
-        let if_right = match is_assumed {
-            true => {
-                format!("If that column does hold each {}, say --id-column {column}.", found.kind)
-            }
-            false => "If it is that student's, say --submitted-by students.".to_owned(),
+        let may_be_team = sender.layout == Layout::Moodle && self.submitted_by.is_none();
+        let mut advice = if found.kind != found.found_as {
+            format!("If that column does hold each {}, say --id-column {column}.", found.kind)
+        } else if may_be_team {
+            "If it is that student's, say --submitted-by students.".to_owned()
+        } else {
+            return Ok(());
         };
-        let if_team = match may_be_team {
-            true => " If it is a team's, name the column of groups with --group-column.",
-            false => "",
-        };
+        if may_be_team {
+            advice += " If it is a team's, name the column of groups with --group-column.";
+        }
         Err(format!(
-            "`{}` has another name than {}, who has {} in the column `{column}`. {if_right}{if_team}",
+            "`{}` has another name than {}, who has {} in the column `{column}`. {advice}",
             sender.entry,
             self.directory.describe([index]),
             found.id
         ))
+    }
+
+    /// Whether an author's name is a sign that they are not the person with this index.
+    fn is_somebody_else(&self, sender: &Sender, author: &Author, index: usize) -> bool {
+        let person = self.directory.person(index);
+        let is_anonymous = self.is_blind || PARTICIPANT_WORDS.contains(&author.name.as_str());
+        if is_anonymous || !names::are_different_names(&author.name, &person.name) {
+            return false;
+        }
+        // Canvas puts a group's name beside a member's id, so only a classmate's name is a sign.
+        sender.layout != Layout::Canvas
+            || !names::is_same_name(&author.name, &person.group)
+                && self.is_somebodys_name(&author.name)
     }
 
     fn is_somebodys_name(&self, name: &str) -> bool {
