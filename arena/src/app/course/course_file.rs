@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use crate::domain::bad_input::BadInput;
-use crate::domain::course::Course;
+use crate::domain::course::{Class, Course};
 use crate::domain::tournament::OpeningSource;
 use crate::storage::course::kept_inputs::{Input, KeptInputs};
 use crate::storage::course::{class_file, course_file};
@@ -19,11 +19,12 @@ pub fn read_course(named: Option<&Path>, out: Option<&Path>) -> Result<Course, B
         return read_with_notice(nearby);
     }
     let class = out.map(class_file::read).transpose()?.flatten();
-    let (Some(out), Some(original)) = (out, class.and_then(|class| class.course_file)) else {
+    let (Some(out), Some(Class { course_file: Some(original), has_moved, .. })) = (out, class)
+    else {
         return course_file::read(None);
     };
     let kept = KeptInputs::of(out);
-    let path = kept.original_or_copy(Input::CourseFile, &original);
+    let path = kept.remembered(Input::CourseFile, &original, has_moved);
     read_with_notice(&path)
 }
 

@@ -1,5 +1,6 @@
 //! Reads the downloads, keeps their submissions, and joins them to the class.
 
+use std::collections::HashSet;
 use std::path::Path;
 
 use clap::ValueEnum;
@@ -44,11 +45,10 @@ impl Importer<'_> {
             let mut submissions = Vec::new();
             for (sender, files) in self.divide(&mut download, &directory, is_first_ever)? {
                 self.context.cancellation.check()?;
-                let mut submission = read(&mut download, sender, &files, &starter, store)?;
-                if index + 1 == download_count {
-                    self.apply_submitted_flag(&mut submission);
-                }
-                submissions.push(submission);
+                submissions.push(read(&mut download, sender, &files, &starter, store)?);
+            }
+            if index + 1 == download_count {
+                self.apply_submitted_flag(&mut submissions);
             }
             batches.push(Batch { path: download.path, submissions });
         }
@@ -59,6 +59,7 @@ impl Importer<'_> {
             decisions: &self.course.decisions,
             baselines: self.baselines,
             earlier_students: self.earlier.map_or(&[], |class| &class.students),
+            release: self.earlier.and_then(|class| class.release.as_ref()),
         })?;
         let mut kept_ids = Vec::new();
         for (_, submission) in joined.submissions.iter_mut().filter(|(origin, _)| origin.batch == 0)
@@ -77,14 +78,21 @@ impl Importer<'_> {
         Ok(joined)
     }
 
-    /// A system's download holds the whole class again, and `--submitted` is only for its new work.
-    fn apply_submitted_flag(&self, submission: &mut Submission) {
-        let mut kept = self.earlier.iter().flat_map(|earlier| &earlier.submissions);
-        let is_known = kept.any(|old| old.hash == submission.hash);
-        let sender = &mut submission.sender;
-        let is_old = is_known && sender.layout != Layout::Folders && !sender.is_late;
-        if !is_old && !sender.is_known_on_time() {
-            sender.submitted = sender.submitted.or(self.course.submitted);
+    /// A download may hold the whole class again, and `--submitted` is only for its new work. If it
+    /// has none, the flag gives a time that was forgotten before.
+    fn apply_submitted_flag(&self, submissions: &mut [Submission]) {
+        let kept = self.earlier.iter().flat_map(|earlier| &earlier.submissions);
+        let kept: HashSet<(&str, &str)> = kept.map(|it| (&*it.sender.entry, &*it.hash)).collect();
+        let is_new = |it: &Submission| !kept.contains(&(&*it.sender.entry, &*it.hash));
+        let has_new_work = submissions.iter().any(is_new);
+        for submission in submissions {
+            let may_be_late =
+                submission.sender.layout == Layout::Folders || submission.sender.is_late;
+            let is_meant = is_new(submission) || !has_new_work && may_be_late;
+            let sender = &mut submission.sender;
+            if is_meant && !sender.is_known_on_time() {
+                sender.submitted = sender.submitted.or(self.course.submitted);
+            }
         }
     }
 

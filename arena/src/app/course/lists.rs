@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use crate::app::context::Context;
 use crate::domain::bad_input::BadInput;
-use crate::domain::course::{Course, Directory, Lists, PeopleList};
+use crate::domain::course::{Class, Course, Directory, Lists, PeopleList};
 use crate::domain::text;
 use crate::storage::course::kept_inputs::{Input, KeptInputs};
 use crate::storage::course::{GradeSheet, parse_roster};
@@ -20,41 +20,61 @@ pub(super) struct ReadLists {
 }
 
 /// Reads the lists that the course names, or else those of the `earlier` run. A list that the
-/// folder has had before is read from its copy once the original is gone.
+/// folder has had before is read from its copy once the original is gone or the folder has moved.
 pub(super) fn read(
     course: &Course,
-    earlier: Option<&Lists>,
+    earlier: Option<&Class>,
     kept: &KeptInputs,
     context: &Context,
 ) -> Result<ReadLists, BadInput> {
-    let earlier = earlier.cloned().unwrap_or_default();
-    let mut lists = course.lists.clone();
-    lists.roster = lists.roster.map(|path| original_path(&path, earlier.roster.as_deref()));
-    lists.sheet = lists.sheet.map(|path| original_path(&path, earlier.sheet.as_deref()));
-    let lists = lists.or_remembered(earlier.clone());
-    let read_file = |input, path: &PathBuf, earlier: &Option<PathBuf>| {
-        let is_known = earlier.as_ref() == Some(path);
-        let path = if is_known { kept.original_or_copy(input, path) } else { path.clone() };
-        let file = TextFile::read(&relative_to_here(&path))?;
-        if is_known && kept.has_changed(input, &path) {
+    let has_moved = earlier.is_some_and(|class| class.has_moved);
+    let earlier = earlier.map(|class| class.lists.clone()).unwrap_or_default();
+    let mut named = course.lists.clone();
+    named.roster = named.roster.map(|path| original_path(&path, earlier.roster.as_deref()));
+    named.sheet = named.sheet.map(|path| original_path(&path, earlier.sheet.as_deref()));
+    let lists = named.clone().or(earlier.clone());
+
+    let read_file = |input, path: &PathBuf, written: &Option<PathBuf>, old: &Option<PathBuf>| {
+        if old.as_ref() != Some(path) {
+            return read_text(path, context);
+        }
+        let is_named = written.as_ref().is_some_and(|path| path.exists());
+        let path = kept.remembered(input, path, has_moved && !is_named);
+        if kept.has_changed(input, &path) {
+            let path = relative_to_here(&path);
             context.notify(format!(
                 "{} has changed since the last run, and is used as it is now.",
-                file.path.display()
+                path.display()
             ));
         }
-        if let Some(notice) = file.encoding_notice() {
-            context.notify(notice);
-        }
-        Ok::<_, BadInput>(file)
+        read_text(&path, context)
     };
-    let mut roster = None;
-    if let Some(path) = &lists.roster {
-        roster = Some(parse_roster(&read_file(Input::Roster, path, &earlier.roster)?, &lists)?);
+    let roster = (lists.roster.as_ref())
+        .map(|path| read_file(Input::Roster, path, &course.lists.roster, &earlier.roster))
+        .transpose()?;
+    let sheet = (lists.sheet.as_ref())
+        .map(|path| read_file(Input::Sheet, path, &course.lists.sheet, &earlier.sheet))
+        .transpose()?;
+    // The columns that were named for an earlier file hold for a new one, unless it lacks them.
+    parse(lists, roster.as_ref(), sheet.clone())
+        .or_else(|_| parse(named.or_for_same_files(earlier), roster.as_ref(), sheet))
+}
+
+fn read_text(path: &Path, context: &Context) -> Result<TextFile, BadInput> {
+    let file = TextFile::read(&relative_to_here(path))?;
+    if let Some(notice) = file.encoding_notice() {
+        context.notify(notice);
     }
-    let mut sheet = None;
-    if let Some(path) = &lists.sheet {
-        sheet = Some(GradeSheet::parse(read_file(Input::Sheet, path, &earlier.sheet)?, &lists)?);
-    }
+    Ok(file)
+}
+
+fn parse(
+    lists: Lists,
+    roster: Option<&TextFile>,
+    sheet: Option<TextFile>,
+) -> Result<ReadLists, BadInput> {
+    let roster = roster.map(|file| parse_roster(file, &lists)).transpose()?;
+    let sheet = sheet.map(|file| GradeSheet::parse(file, &lists)).transpose()?;
     let rows = sheet.as_ref().map(|sheet| &sheet.people);
     if let Some(title) = &lists.group_column
         && roster.iter().chain(rows).all(|list| list.group_column.is_none())

@@ -56,7 +56,9 @@ fn rebuild(bot: &Bot, class: &Class, builder: &SubmissionBuilder<'_>) -> Result<
     };
     let mut jobs = Vec::new();
     for submission in class.submissions.iter().filter(|submission| submission.id == bot.name) {
-        for hash in submission.replaces.iter().chain([&submission.hash]) {
+        for hash in
+            submission.replaces.iter().chain(&submission.may_return).chain([&submission.hash])
+        {
             for repair in [None, submission.verdict.repair.as_ref()] {
                 jobs.push(BuildJob { hash, ..BuildJob::new(submission, repair) });
             }

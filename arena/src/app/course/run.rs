@@ -59,11 +59,16 @@ pub fn run(mut request: RunRequest, context: &Context) -> Result<Finished, Error
         let cause = "name the submissions, or give the --out of an earlier run to mark it again";
         return Err(BadInput::new(cause).into());
     }
+    let is_first_release = earlier.as_ref().is_some_and(|class| class.plan.is_none());
+    if is_first_release && request.course.settings.file.is_none() {
+        context
+            .notify("This folder does not record its course file. If it had one, give --course.");
+    }
     let folder = out.map_or_else(new_dated_folder, Ok)?;
     check_folder_is_apart(&folder, &request.downloads)?;
     let kept = KeptInputs::of(&folder);
     course_file::fall_back_to_copies(&mut request.course, &kept);
-    let lists = lists::read(&request.course, earlier.as_ref().map(|it| &it.lists), &kept, context)?;
+    let lists = lists::read(&request.course, earlier.as_ref(), &kept, context)?;
 
     let results = ResultsFolder::open(&folder)?;
     if earlier.is_none() && !results.headers().is_empty() {
@@ -113,8 +118,10 @@ impl Run<'_> {
 
         let conditions = &baselines.tournament;
         let possible = chosen.plan.limited_to(conditions.pairs);
+        let played: Vec<&Tournament> =
+            self.results.headers().iter().map(|header| &header.tournament).collect();
         let schedule =
-            CourseSchedule::new(conditions, &class, possible, self.latest(), chosen.keeps_pairs);
+            CourseSchedule::new(conditions, &class, possible, &played, chosen.keeps_pairs);
         let games =
             ClassGames { class: &class, baselines: &baselines, schedule, context: self.context };
         let has_games = class.entrants().next().is_some();

@@ -68,7 +68,7 @@ fn reason(
     old: &Scheme,
     new: &Scheme,
 ) -> Option<String> {
-    let Some(was) = was else { return Some("new to the class".to_owned()) };
+    let Some(was) = was else { return now?.mark.map(|_| "new to the class".to_owned()) };
     let Some(now) = now else { return Some("no longer in the class".to_owned()) };
     if (was.mark, &was.hash) == (now.mark, &now.hash) {
         let scaled = |scheme: &Scheme| now.mark.map(|mark| scheme.scaled(mark));

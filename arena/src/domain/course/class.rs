@@ -34,6 +34,10 @@ pub struct Class {
     /// Where the course file was. The folder keeps a copy of it, and of the lists.
     pub course_file: Option<PathBuf>,
     pub lists: Lists,
+    /// Whether the folder has ever been moved or unpacked elsewhere. From then on its copies of
+    /// the inputs count, since the originals may have become another course's.
+    #[serde(default)]
+    pub has_moved: bool,
     /// A digest of the sheet's rows as the students were joined to them.
     pub sheet_digest: Option<BotId>,
     pub submissions: Vec<Submission>,
@@ -68,8 +72,8 @@ impl Lists {
         }
     }
 
-    /// Returns these lists, with what an `earlier` run had. A column is remembered only for its file.
-    pub fn or_remembered(self, mut earlier: Self) -> Self {
+    /// As [`Lists::or`], but takes a column that `earlier` named only if its file is the same.
+    pub fn or_for_same_files(self, mut earlier: Self) -> Self {
         let is_new = |own: &Option<PathBuf>, old: &Option<PathBuf>| own.is_some() && own != old;
         if is_new(&self.sheet, &earlier.sheet) {
             earlier.sheet_column = None;
@@ -124,6 +128,7 @@ impl Class {
         self.secret = earlier.secret;
         self.pseudonyms = earlier.pseudonyms;
         self.is_numbered_by_id |= earlier.is_numbered_by_id;
+        self.has_moved |= earlier.has_moved;
         self.release = earlier.release;
         self.history = earlier.history;
         if self.plan == earlier.plan || earlier.plan.is_none() {

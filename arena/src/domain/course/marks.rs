@@ -117,7 +117,7 @@ impl<'a> Mark<'a> {
     ) {
         let Some(policy) = scheme.late else { return };
         let decided = authors.iter().find_map(|author| author.decisions.submitted);
-        let Some(submitted) = decided.or(submission.sender.submitted) else {
+        let Some(submitted) = decided.or(submission.time_of_sending()) else {
             self.days_late = submission.sender.is_known_on_time().then_some(0);
             return;
         };

@@ -3,12 +3,13 @@
 //! The bots are in an order that comes from their work and the `rng_seed`, never from the students'
 //! ids, so that no game's number and no list of bots tells who is who.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
 
 use super::class::Class;
 use super::marks::Mark;
 use super::numbering::{Meeting, Numbering};
 use super::plan::Plan;
+use super::ranking::Release;
 use super::submission::Submission;
 use crate::domain::tournament::{Bot, BotId, Design, Tournament};
 
@@ -29,20 +30,21 @@ pub struct CourseSchedule<'a> {
 }
 
 impl<'a> CourseSchedule<'a> {
-    /// Schedules what the plan and the appeals ask for. `latest` is the folder's last tournament,
-    /// whose bots keep their order. If `keeps_pairs`, they also keep all the pairs that they had.
+    /// Schedules what the plan and the appeals ask for. `earlier` are the folder's tournaments. The
+    /// bots of the last one keep their order, and if `keeps_pairs`, all the pairs that they had.
     pub fn new(
         conditions: &'a Tournament,
         class: &'a Class,
         plan: Plan,
-        latest: Option<&Tournament>,
+        earlier: &[&Tournament],
         keeps_pairs: bool,
     ) -> Self {
+        let latest = earlier.last().copied();
         let bots = bots_in_order(conditions, class, latest);
         let mut schedule = Self { conditions, class, plan, bots, pairs: BTreeMap::new() };
         let mut is_new = vec![true; schedule.bots.len()];
-        if let Some(latest) = latest.filter(|_| keeps_pairs) {
-            schedule.keep_pairs_of(latest, &mut is_new);
+        if keeps_pairs {
+            schedule.keep_pairs_of(earlier, &mut is_new);
         }
         schedule.add_baseline_games();
         schedule.add_class_games(&is_new);
@@ -152,15 +154,35 @@ impl<'a> CourseSchedule<'a> {
         }
     }
 
-    fn keep_pairs_of(&mut self, latest: &Tournament, is_new: &mut [bool]) {
+    /// Keeps the pairs of the last tournament. A bot that has a fixed rank and comes back, as after
+    /// an exclusion, gets those of the last one in which it met each opponent.
+    fn keep_pairs_of(&mut self, earlier: &[&Tournament], is_new: &mut [bool]) {
         let index: HashMap<BotId, usize> = self.bots.iter().map(|bot| bot.id).zip(0..).collect();
-        for pairing in latest.pairings() {
-            if let [Some(&a), Some(&b)] = pairing.bots.map(|bot| index.get(&latest.bots[bot].id)) {
-                self.want([a, b], pairing.rounds().end);
-                is_new[a] = false;
-                is_new[b] = false;
+        let mut later_bots: Vec<HashSet<BotId>> = Vec::new();
+        for tournament in earlier.iter().rev() {
+            for pairing in tournament.pairings() {
+                let ids = pairing.bots.map(|bot| tournament.bots[bot].id);
+                let [Some(&a), Some(&b)] = ids.map(|id| index.get(&id)) else { continue };
+                let met_later =
+                    later_bots.iter().any(|bots| ids.iter().all(|id| bots.contains(id)));
+                let are_fixed = self.has_fixed_games(a) && self.has_fixed_games(b);
+                if later_bots.is_empty() || are_fixed && !met_later {
+                    self.want([a, b], pairing.rounds().end);
+                    is_new[a] = false;
+                    is_new[b] = false;
+                }
             }
+            later_bots.push(tournament.bots.iter().map(|bot| bot.id).collect());
         }
+    }
+
+    /// Whether a bot is a baseline, or was ranked at the release or after it.
+    fn has_fixed_games(&self, bot: usize) -> bool {
+        let is_ranked_late =
+            |release: &Release| release.late_ranks.contains_key(&self.bots[bot].id);
+        bot < self.class.baselines
+            || self.is_released(bot)
+            || self.class.release.as_ref().is_some_and(is_ranked_late)
     }
 
     fn add_baseline_games(&mut self) {

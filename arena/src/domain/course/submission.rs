@@ -6,8 +6,9 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 
 use super::decisions::Repair;
-use super::sender::Sender;
+use super::sender::{Layout, Sender};
 use super::sources::SourceSummary;
+use super::timestamp::Timestamp;
 use crate::domain::text;
 use crate::domain::tournament::Bot;
 
@@ -21,8 +22,17 @@ pub struct Submission {
     pub hash: String,
     /// The same for the contents alone.
     pub content_hash: String,
-    /// The hashes of the earlier work that it has replaced.
+    /// The hashes of the earlier work that it has replaced, which is not taken again.
     pub replaces: BTreeSet<String>,
+    /// The hashes of earlier work that can be taken again, since its student was excluded.
+    #[serde(default)]
+    pub may_return: BTreeSet<String>,
+    /// When it was sent, by the roster or the sheet.
+    #[serde(default)]
+    pub listed_time: Option<Timestamp>,
+    /// When the work that it replaced was sent.
+    #[serde(default)]
+    pub replaced_time: Option<Timestamp>,
     pub sources: SourceSummary,
     /// Whether all of its students are excluded, so that it does not play.
     pub is_excluded: bool,
@@ -69,6 +79,20 @@ impl Submission {
     /// Returns its bot, if that is to play.
     pub fn entrant(&self) -> Option<&Bot> {
         self.verdict.bot.as_ref().filter(|_| !self.is_excluded)
+    }
+
+    /// Returns when it was sent, by its download or else by the lists.
+    pub fn time_of_sending(&self) -> Option<Timestamp> {
+        self.sender.submitted.or(self.listed_time)
+    }
+
+    /// Takes the time that a list gives for its student, unless that is the time of other work:
+    /// the list is older than this work, or this came outside the learning system.
+    pub(super) fn take_listed_time(&mut self, time: Option<Timestamp>) {
+        let came_outside = self.sender.layout == Layout::Folders && !self.replaces.is_empty();
+        if time.is_some() && time != self.replaced_time && !came_outside {
+            self.listed_time = time;
+        }
     }
 }
 

@@ -53,7 +53,7 @@ fn conditions() -> Tournament {
 }
 
 fn scheduled(class: &Class, plan: Plan, latest: Option<&Tournament>) -> Tournament {
-    CourseSchedule::new(&conditions(), class, plan, latest, true)
+    CourseSchedule::new(&conditions(), class, plan, latest.as_slice(), true)
         .tournament(&Numbering::new(latest))
 }
 
@@ -124,7 +124,7 @@ fn after_release_late_work_is_ranked_and_moves_nobody() {
 fn a_bonus_within_the_error_bars_gets_more_games_and_a_flag() {
     let class = class_of(&[("a", 80), ("b", 1080), ("c", 10)]);
     let conditions = conditions();
-    let mut schedule = CourseSchedule::new(&conditions, &class, PLAN, None, false);
+    let mut schedule = CourseSchedule::new(&conditions, &class, PLAN, &[], false);
     let games = play(&schedule.tournament(&Numbering::new(None)));
     let marks = marks(&class, &Scores::new(&games), &class.ranks(&games));
     let flags: Vec<String> = marks.iter().map(|mark| mark.flags().concat()).collect();

@@ -113,6 +113,7 @@ pub(super) fn matches(class: &Class, file: impl Write) -> io::Result<()> {
     for student in &class.students {
         let submission = student.submission.as_ref().map(|id| submissions[id]);
         let sender = submission.map(|submission| &submission.sender);
+        let submitted = submission.and_then(Submission::time_of_sending);
         let cells = [
             &student.id,
             &student.name,
@@ -120,7 +121,7 @@ pub(super) fn matches(class: &Class, file: impl Write) -> io::Result<()> {
             &optional(sender.map(|sender| &sender.entry)),
             &optional(sender.map(|sender| sender.layout)),
             &student.basis,
-            &optional(student.decisions.submitted.or(sender.and_then(|sender| sender.submitted))),
+            &optional(student.decisions.submitted.or(submitted)),
             &optional(submission.map(|submission| &submission.hash)),
         ];
         csv.write_record(cells.map(|cell| text("", cell).1))?;

@@ -18,11 +18,14 @@ const MAX_SIZE: ByteSize = ByteSize::mb(500);
 #[derive(Deserialize)]
 struct Version {
     format: u32,
+    /// Where the folder was when this was written.
+    folder: Option<String>,
 }
 
 #[derive(Serialize)]
 struct Versioned<'a> {
     format: u32,
+    folder: Option<String>,
     #[serde(flatten)]
     class: &'a Class,
 }
@@ -38,10 +41,12 @@ pub fn read(folder: &Path) -> Result<Option<Class>, BadInput> {
         return Ok(None);
     }
     let file = TextFile::read_up_to(&folder.join(FILE_NAME), MAX_SIZE)?;
-    let class = match file.versioned_json(FORMAT)? {
-        Version { format: 1 } => first_release::read(&file)?,
+    let version: Version = file.versioned_json(FORMAT)?;
+    let mut class = match version.format {
+        1 => first_release::read(&file)?,
         _ => file.versioned_json::<Class>(FORMAT)?,
     };
+    class.has_moved |= version.folder.is_some() && version.folder != place_of(folder);
     class.check().map_err(|cause| BadInput::in_file(&file.path, cause))?;
     Ok(Some(class))
 }
@@ -53,8 +58,16 @@ pub fn read_existing(folder: &Path) -> Result<Class, BadInput> {
 }
 
 pub fn write(class: &Class, folder: &Path) -> Result<(), FileError> {
-    let json = serde_json::to_string_pretty(&Versioned { format: FORMAT, class });
+    let json = serde_json::to_string_pretty(&Versioned {
+        format: FORMAT,
+        folder: place_of(folder),
+        class,
+    });
     files::replace_durably(&folder.join(FILE_NAME), json.expect("a class is plain data") + "\n")
+}
+
+fn place_of(folder: &Path) -> Option<String> {
+    Some(folder.canonicalize().ok()?.to_string_lossy().into_owned())
 }
 
 #[cfg(test)]

@@ -57,6 +57,12 @@ impl KeptInputs {
         if !original.exists() && copy.exists() { copy } else { original.to_owned() }
     }
 
+    /// Returns the file to read for an input that an earlier run had and this one does not name.
+    pub fn remembered(&self, input: Input, original: &Path, has_moved: bool) -> PathBuf {
+        let copy = self.path(input);
+        if has_moved && copy.exists() { copy } else { self.original_or_copy(input, original) }
+    }
+
     /// Whether there is a copy, and `original` is no longer the same.
     pub fn has_changed(&self, input: Input, original: &Path) -> bool {
         fs::read(self.path(input)).is_ok_and(|copy| fs::read(original).is_ok_and(|now| now != copy))

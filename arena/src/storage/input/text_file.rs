@@ -11,6 +11,7 @@ use encoding_rs::{Encoding, UTF_8};
 use crate::domain::bad_input::{BadInput, Location};
 
 /// The content of a user's file.
+#[derive(Clone)]
 pub struct TextFile {
     pub path: PathBuf,
     /// Without a byte-order mark, and with `\n` for every line ending.

@@ -8,6 +8,7 @@ use crate::domain::course::ids::IdKind;
 use crate::domain::course::people::Person;
 use crate::domain::course::sender::{Author, Layout, Sender, SubmittedBy};
 use crate::domain::course::submission::Submission;
+use crate::domain::tournament::BotId;
 
 /// The submissions of one download, or those that the results folder has from earlier runs.
 #[derive(Clone, Debug, Default)]
@@ -46,6 +47,13 @@ pub(super) struct Assignment {
     pub feedback_paths: HashMap<usize, String>,
     /// The people who were made up for entries that name nobody.
     pub stand_ins: HashMap<String, usize>,
+    /// The people on the lists whom the course file excludes.
+    pub excluded: HashSet<usize>,
+    /// The people whose marks have been released.
+    pub released: HashSet<usize>,
+    /// The bots of the class as it was released.
+    pub released_bots: HashSet<BotId>,
+    pub warnings: Vec<String>,
 }
 
 impl Assignment {
@@ -138,19 +146,14 @@ impl Assignment {
             let mut work = self.works[&origin].clone();
             for old_origin in replaced {
                 let old = &self.works[&old_origin];
-                work.replaces.extend(old.replaces.iter().chain([&old.hash]).cloned());
-                // The same files, named again, are no later than they were.
-                if old.hash == work.hash {
-                    work.sender.submitted = old.sender.submitted.or(work.sender.submitted);
-                }
+                self.inherit(&mut work, old);
                 if work.id.is_empty() && in_use.insert(old_origin) {
                     work.id.clone_from(&old.id);
                 }
             }
             work.replaces.remove(&work.hash);
-            // A list's time is that of the work in the learning system, not of what replaces it.
-            if work.sender.layout != Layout::Folders || work.replaces.is_empty() {
-                work.sender.submitted = work.sender.submitted.or(list_times.get(&origin).copied());
+            if !self.is_released(&work) {
+                work.take_listed_time(list_times.get(&origin).copied());
             }
             if work.id.is_empty() {
                 work.id = free_id(&preferred_id(&work.sender), |id| self.taken_ids.contains(id));
@@ -158,6 +161,29 @@ impl Assignment {
             self.taken_ids.insert(work.id.clone());
             self.works.insert(origin, work);
         }
+    }
+
+    /// Gives `work` the history of the `old` work that it replaces.
+    fn inherit(&self, work: &mut Submission, old: &Submission) {
+        work.replaces.extend(old.replaces.iter().chain([&old.hash]).cloned());
+        work.may_return.extend(old.may_return.iter().cloned());
+        if old.hash != work.hash {
+            work.replaced_time = old.time_of_sending().or(old.replaced_time);
+            return;
+        }
+        // The same files, named again, are no later than they were.
+        work.replaced_time = old.replaced_time;
+        work.listed_time = old.listed_time;
+        if self.is_released(old) {
+            work.sender.submitted = old.sender.submitted;
+            work.verdict = old.verdict.clone();
+        } else {
+            work.sender.submitted = old.sender.submitted.or(work.sender.submitted);
+        }
+    }
+
+    fn is_released(&self, work: &Submission) -> bool {
+        work.verdict.bot.as_ref().is_some_and(|bot| self.released_bots.contains(&bot.id))
     }
 }
 

@@ -10,6 +10,7 @@ use crate::domain::course::names;
 use crate::domain::course::people::Person;
 use crate::domain::course::sender::{Author, Layout, Sender, SubmittedBy};
 use crate::domain::course::submission::Submission;
+use crate::domain::text;
 
 /// A person whom an entry of the current batch names, and how directly.
 struct Candidate {
@@ -29,6 +30,7 @@ impl Assignment {
     pub fn add(&mut self, batch: usize, submissions: Vec<Submission>) -> Result<(), String> {
         let matches = self.match_all(&submissions)?;
         let mut candidates = BTreeMap::<usize, Candidate>::new();
+        let mut replaced = Vec::new();
         for (index, (mut submission, found)) in submissions.into_iter().zip(matches).enumerate() {
             let work = Origin { batch, index };
             let named = self.people_named(&mut submission, found, work);
@@ -36,6 +38,14 @@ impl Assignment {
                 self.work_of(*person).is_some_and(|work| work.replaces.contains(&submission.hash))
             };
             if named.iter().any(is_replaced) {
+                replaced.push(format!("`{}`", submission.sender.entry));
+                continue;
+            }
+            if self.would_replace_a_partner_s_work(&submission, &named) {
+                let entry = &submission.sender.entry;
+                self.warnings.push(format!(
+                    "`{entry}` is not taken: its sender is excluded, and their group has other work."
+                ));
                 continue;
             }
             self.works.insert(work, submission);
@@ -44,7 +54,30 @@ impl Assignment {
             }
         }
         self.give(candidates.into_iter().map(|(person, it)| (person, it.holding)).collect());
+        if !replaced.is_empty() {
+            self.warnings.push(format!(
+                "Not taken, because newer work has replaced it: {}. To go back to it, `exclude` \
+                 its student for one run, and then name it again.",
+                text::list(replaced)
+            ));
+        }
         Ok(())
+    }
+
+    /// Whether only excluded students sent this, and a partner who is not excluded has other work.
+    fn would_replace_a_partner_s_work(
+        &self,
+        submission: &Submission,
+        named: &[(usize, Candidate)],
+    ) -> bool {
+        let has_other_work = |partner: &usize| {
+            !self.excluded.contains(partner)
+                && self.work_of(*partner).is_some_and(|work| work.hash != submission.hash)
+        };
+        named.iter().all(|(person, _)| self.excluded.contains(person))
+            && named
+                .iter()
+                .any(|(person, _)| self.directory.group_of(*person).iter().any(has_other_work))
     }
 
     /// Returns a match for each submission, or `None` where only the course file says whose it is.

@@ -8,6 +8,7 @@ use crate::domain::course::student::Student;
 use crate::domain::text;
 
 /// A student without work gets no mark, and not 0, while some work may yet turn out to be theirs.
+/// A 0 that has been released stays.
 pub(super) fn hold_back_doubtful(
     assignment: &Assignment,
     students: &mut BTreeMap<usize, Student>,
@@ -15,12 +16,19 @@ pub(super) fn hold_back_doubtful(
 ) {
     let doubts = doubts(assignment, students);
     let divided = divided_groups(assignment, students, warnings);
-    let mut held = Vec::new();
+    let (mut held, mut released) = (Vec::new(), Vec::new());
     for (&index, student) in students.iter_mut() {
         if student.submission.is_some() || student.decisions.is_excluded {
             continue;
         }
-        if assignment.directory.group_of(index).first().is_some_and(|it| divided.contains(it)) {
+        if assignment.released.contains(&index) {
+            released.push(student.id.clone());
+        } else if assignment
+            .directory
+            .group_of(index)
+            .first()
+            .is_some_and(|it| divided.contains(it))
+        {
             student.is_unmatched = true;
             student.basis = "their group sent several submissions".to_owned();
         } else if !doubts.is_empty() {
@@ -33,6 +41,13 @@ pub(super) fn hold_back_doubtful(
         warnings.push(format!(
             "No work was found for {}. Their mark is empty, and not 0, because {}",
             text::list(held),
+            doubts.join(" Also, ")
+        ));
+    }
+    if !released.is_empty() && !doubts.is_empty() {
+        warnings.push(format!(
+            "No work was found for {}, and their released mark stays. But {}",
+            text::list(released),
             doubts.join(" Also, ")
         ));
     }

@@ -1,6 +1,6 @@
 //! The join from its input to its result.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
 
 use super::assignment::{Assignment, Batch, Origin};
 use super::doubts::hold_back_doubtful;
@@ -9,6 +9,7 @@ use crate::domain::course::decisions::{Decisions, WrittenDecisions};
 use crate::domain::course::directory::{Directory, Member, Source};
 use crate::domain::course::ids::{IdKind, is_number, is_same_id};
 use crate::domain::course::layouts::moodle_feedback_path;
+use crate::domain::course::ranking::Release;
 use crate::domain::course::sender::{Layout, SubmittedBy};
 use crate::domain::course::student::Student;
 use crate::domain::course::submission::Submission;
@@ -25,6 +26,8 @@ pub struct JoinInput<'a> {
     pub baselines: &'a [&'a str],
     /// The students of the last run, whose places for feedback are kept.
     pub earlier_students: &'a [Student],
+    /// Once there is one, those students keep the work that they have in the first batch.
+    pub release: Option<&'a Release>,
 }
 
 /// Who gets whose work.
@@ -41,6 +44,8 @@ pub struct Joined {
 pub fn join(input: JoinInput<'_>) -> Result<Joined, BadInput> {
     let mut assignment = Assignment {
         claimed: claimed_entries(&input.directory, input.decisions)?,
+        excluded: excluded_people(&input.directory, input.decisions),
+        released_bots: input.release.iter().flat_map(|it| it.ranks.keys().copied()).collect(),
         directory: input.directory,
         submitted_by: input.submitted_by,
         taken_ids: input.baselines.iter().map(|&name| name.to_owned()).collect(),
@@ -48,8 +53,11 @@ pub fn join(input: JoinInput<'_>) -> Result<Joined, BadInput> {
     };
     for (index, Batch { path, submissions }) in input.batches.into_iter().enumerate() {
         assignment.add(index, submissions).map_err(|cause| BadInput::in_file(&path, cause))?;
+        if index == 0 && input.release.is_some() {
+            assignment.keep_released_work(input.earlier_students);
+        }
     }
-    let mut warnings = Vec::new();
+    let mut warnings = std::mem::take(&mut assignment.warnings);
     let decisions = decisions_by_person(&assignment, input.decisions, &mut warnings)?;
     let mut students = students(&assignment, decisions);
     hold_back_doubtful(&assignment, &mut students, &mut warnings);
@@ -74,6 +82,12 @@ fn claimed_entries(
         claimed.entry(entry.clone()).or_default().push(person);
     }
     Ok(claimed)
+}
+
+/// An id that fits nobody, or several, is dealt with in [`decisions_by_person`].
+fn excluded_people(directory: &Directory, decisions: &[WrittenDecisions]) -> HashSet<usize> {
+    let excluded = decisions.iter().filter(|written| written.decisions.is_excluded);
+    excluded.filter_map(|written| directory.find_student(&written.id).ok()?).collect()
 }
 
 fn decisions_by_person(
@@ -157,7 +171,10 @@ fn add_feedback_paths(
         let by_number = number
             .filter(|number| is_individual && is_number(number) && !student.is_unlisted)
             .map(|number| moodle_feedback_path(&student.name, number));
-        let remembered = earlier.get(student.id.as_str()).and_then(|it| it.feedback_path.clone());
+        let remembered = earlier
+            .get(student.id.as_str())
+            .filter(|earlier| earlier.group == student.group)
+            .and_then(|earlier| earlier.feedback_path.clone());
         student.feedback_path =
             assignment.feedback_paths.get(&index).cloned().or(remembered).or(by_number);
     }
@@ -177,7 +194,7 @@ fn submissions(
         let mut submission = Submission { is_excluded, ..assignment.works[&origin].clone() };
         // Excluding a student for one run is the way to let their earlier work count again.
         if is_excluded {
-            submission.replaces.clear();
+            submission.may_return.append(&mut submission.replaces);
         }
         submissions.push((origin, submission));
     }
