@@ -6,20 +6,17 @@ use std::time::Duration;
 
 use kalah::game::{BySeat, Seat, Setup};
 
-use crate::app::config;
 use crate::domain::adapters;
-use crate::domain::analysis::Analysis;
 use crate::domain::course::Lists;
-use crate::domain::games::Games;
 use crate::domain::referee::{DelayPolicy, Referee, ResponseParser, Spent};
 use crate::domain::stats::{Prior, Ratings};
 use crate::domain::tournament::{Limits, Protocol};
 use crate::report::{Replay, Report, Summary, terminal};
 use crate::storage::course::{GradeSheet, course_file, parse_roster};
-use crate::storage::game_list;
 use crate::storage::input::TextFile;
-use crate::storage::journal::FILE_NAME;
-use crate::storage::position_list;
+use crate::storage::{
+    analysis_cache, game_list, journal, opening_list, position_list, tournament_file,
+};
 
 static TARGET: LazyLock<String> = LazyLock::new(|| std::env::var("FUZZ_TARGET").expect("a target"));
 static FOLDER: LazyLock<tempfile::TempDir> =
@@ -30,23 +27,18 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
         ("protocol", _) => [Protocol::Arena, Protocol::Manchester, Protocol::Kgp]
             .into_iter()
             .for_each(|protocol| lines(protocol, bytes)),
-        ("journal", _) => drop(journal(bytes)),
+        ("journal", _) => drop(results_folder(bytes)),
         ("tournament", Ok(file)) => {
-            drop((config::Settings::parse(&file), course_file::parse(&file)))
+            drop((tournament_file::parse(&file), course_file::parse(&file)))
         }
         ("openings", Ok(file)) => drop((
-            config::openings::parse(&file, Setup::default().with_pie(bytes.len() % 2 == 0)),
+            opening_list::parse(&file, Setup::default().with_pie(bytes.len() % 2 == 0)),
             position_list::parse(&file, Default::default()),
         )),
-        ("tables", Ok(file)) => tables(&file, bytes),
+        ("tables", Ok(file)) => tables(&file),
         _ => {}
     }
 });
-
-fn saved(name: &str, bytes: &[u8]) -> std::path::PathBuf {
-    let path = FOLDER.path().join(name);
-    std::fs::write(&path, bytes).map(|()| path).expect("the folder can be written")
-}
 
 fn lines(protocol: Protocol, bytes: &[u8]) {
     let limits = BySeat::from_fn(|_| Limits::default());
@@ -68,16 +60,21 @@ fn lines(protocol: Protocol, bytes: &[u8]) {
     referee.rule(Seat::First, response, parser, Spent::default()).ok();
 }
 
-fn journal(bytes: &[u8]) -> Option<()> {
-    saved(FILE_NAME, bytes);
-    let results = crate::storage::journal::load(FOLDER.path()).ok()?;
-    let analysis = crate::storage::analysis_cache::load(folder, results.tournament().setup).ok()?;
-    let report = Report::new(&results, &analysis);
-    terminal::whole(&report).ok()?;
-    results.played.iter().try_for_each(|game| Replay::of(&results, &analysis, game).ok().map(drop))
+/// Reads a journal, and makes its report and its replays.
+fn results_folder(bytes: &[u8]) -> Option<()> {
+    let folder = FOLDER.path();
+    std::fs::write(folder.join(journal::FILE_NAME), bytes).expect("the folder can be written");
+    let games = journal::load(folder).ok()?;
+    let analysis = analysis_cache::load(folder, games.tournament().setup).ok()?;
+    let report = Report::new(games, analysis);
+    terminal::run_summary(&report).ok()?;
+    for game in &report.results.played {
+        Replay::of(&report.results, &report.analysis, game).ok()?;
+    }
+    Some(())
 }
 
-fn tables(file: &TextFile, bytes: &[u8]) {
+fn tables(file: &TextFile) {
     if let Ok((names, list)) = game_list::parse(file) {
         let names: Vec<&str> = names.iter().map(String::as_str).collect();
         let summary = Summary::new(&names, &list, Ratings::fit(&list, Prior::Firth), &[]);
@@ -90,9 +87,7 @@ fn tables(file: &TextFile, bytes: &[u8]) {
         );
     }
     parse_roster(file, &Lists::default()).ok();
-    let sheet =
-        TextFile::decode(&file.path, bytes).and_then(|it| GradeSheet::parse(it, &Lists::default()));
-    if let Ok(sheet) = sheet {
+    if let Ok(sheet) = GradeSheet::parse(file.clone(), &Lists::default()) {
         sheet.filled(&vec![Some(1.5); sheet.row_count()]);
     }
 }

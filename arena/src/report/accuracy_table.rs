@@ -1,6 +1,6 @@
 //! The table of the bots' accuracy against perfect play.
 
-use super::csv_files::figure;
+use super::csv_files::number_cell;
 use super::figures;
 use super::model::Report;
 use super::table::Table;
@@ -33,13 +33,13 @@ pub fn accuracy_table(report: &Report) -> Option<Table> {
     if rows.is_empty() {
         return None;
     }
-    Some(Table { header: HEADER.to_vec(), words: &[0, 8], rows, legend: LEGEND.to_owned() })
+    Some(Table { header: HEADER.to_vec(), text_columns: &[0, 8], rows, legend: LEGEND.to_owned() })
 }
 
 fn row(label: String, accuracy: &BotAccuracy) -> Vec<String> {
     let mut cells = vec![label];
     for (_, part) in accuracy.parts() {
-        cells.push(figure(part.seeds_lost_per_move(), 2));
+        cells.push(number_cell(part.seeds_lost_per_move(), 2));
     }
     let all = &accuracy.all;
     cells.push(all.perfect_share().map(figures::percent).unwrap_or_default());

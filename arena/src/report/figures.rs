@@ -37,7 +37,7 @@ pub fn whole_percent(share: f64) -> String {
 }
 
 /// The half-width of an interval in Elo, which never reads as 0.
-pub fn margin(elo: f64) -> String {
+pub fn plus_or_minus(elo: f64) -> String {
     format!("±{:.0}", elo.max(1.0))
 }
 

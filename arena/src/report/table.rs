@@ -14,7 +14,7 @@ const MAX_CELL_WIDTH: usize = 60;
 pub struct Table {
     pub header: Vec<&'static str>,
     /// The columns that hold text, and are aligned left. The rest hold numbers.
-    pub words: &'static [usize],
+    pub text_columns: &'static [usize],
     pub rows: Vec<Vec<String>>,
     /// How to read the table.
     pub legend: String,
@@ -42,7 +42,7 @@ impl Table {
 
     /// Whether a column holds text rather than numbers.
     pub fn is_text(&self, column: usize) -> bool {
-        self.words.contains(&column)
+        self.text_columns.contains(&column)
     }
 
     /// Splits a cell such as `+12 (+3 to +21)` into its number and the part in brackets, which a

@@ -19,7 +19,7 @@ const BOTS_WITH_EXAMPLE: usize = 5;
 const STDERR_LINES: usize = 6;
 
 /// All that the terminal shows at the end of a run.
-pub fn whole(report: &Report) -> Result<String, StorageError> {
+pub fn run_summary(report: &Report) -> Result<String, StorageError> {
     let mut out = format!("{}\n\n", report.headline());
     out += &match &report.summary.match_ {
         Some(summary) => match_result(report, summary),
@@ -39,7 +39,8 @@ pub fn standings(summary: &Summary, label: impl Fn(usize) -> String) -> String {
         return String::new();
     }
     let rows = summary.ratings.iter().map(|row| standings_row(row, &label(row.index))).collect();
-    let table = Table { header: STANDINGS_HEADER.to_vec(), words: &[1], rows, ..Table::default() };
+    let table =
+        Table { header: STANDINGS_HEADER.to_vec(), text_columns: &[1], rows, ..Table::default() };
     let lines = table.lines();
     let mut out = format!("{}\n", lines[0]);
     for (row, line) in lines[1..].iter().enumerate() {
@@ -81,7 +82,7 @@ fn standings_row(row: &Standing, label: &str) -> Vec<String> {
         row.rank.to_string(),
         text::shorten(label, MAX_NAME_WIDTH),
         figures::elo(row.elo.value),
-        row.shown_margin().map(figures::margin).unwrap_or_default(),
+        row.shown_half_width().map(figures::plus_or_minus).unwrap_or_default(),
         row.tally.score().map(figures::percent).unwrap_or_default(),
     ];
     cells.extend(row.counts().map(text::number));

@@ -131,9 +131,9 @@ impl GameReader {
         };
         let moves = filled_cell(row, self.columns.moves);
         let moves_digest = match moves {
-            Some(moves) => Entry::line_of(moves),
+            Some(moves) => Entry::digest_of_moves(moves),
             // It was forfeited before the first move.
-            None if forfeit && self.columns.moves.is_some() => Entry::line_of(""),
+            None if forfeit && self.columns.moves.is_some() => Entry::digest_of_moves(""),
             None => index.into(),
         };
         let outcome = outcome(row, self.columns.result, forfeit)?;

@@ -15,17 +15,19 @@ pub(super) struct ChosenPlan {
     pub most_pairs: u32,
 }
 
-/// `earlier` and `latest` are the class and the tournament of the folder's last run.
+/// `earlier` is the class of the folder's last run, and `played` are all its tournaments.
 pub(super) fn choose(
     course: &Course,
     earlier: Option<&Class>,
-    latest: Option<&Tournament>,
+    played: &[&Tournament],
     context: &Context,
 ) -> ChosenPlan {
+    let latest = played.last().copied();
+    let is_released = earlier.is_some_and(|earlier| earlier.release.is_some());
     let asked = course.plan();
     let recorded = earlier.and_then(|earlier| earlier.plan);
     let mut plan = asked;
-    if earlier.is_some_and(|earlier| earlier.release.is_some()) {
+    if is_released {
         plan =
             recorded.unwrap_or(Plan { pairs: latest.map_or(asked.pairs, |it| it.pairs), ..asked });
     }
@@ -42,8 +44,13 @@ pub(super) fn choose(
     };
     let keeps_pairs =
         recorded.map_or(latest.is_some_and(has_same_pairs), |recorded| recorded == plan);
-    let kept = latest.filter(|_| keeps_pairs).map(Tournament::pairings).unwrap_or_default();
-    let wanted = plan.most_pairs().max(course.most_appeal_pairs());
-    let most_pairs = kept.iter().map(|pairing| pairing.rounds().end).fold(wanted, u32::max);
+    let mut most_pairs = plan.most_pairs().max(course.most_appeal_pairs());
+    if keeps_pairs {
+        // After release, a student who was left out of the last run may come back with their pairs.
+        let kept = if is_released { played } else { latest.as_slice() };
+        for pairing in kept.iter().flat_map(|tournament| tournament.pairings()) {
+            most_pairs = most_pairs.max(pairing.rounds().end);
+        }
+    }
     ChosenPlan { plan, keeps_pairs, most_pairs }
 }

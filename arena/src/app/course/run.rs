@@ -99,7 +99,7 @@ impl Run<'_> {
         let work = self.request.work.clone().unwrap_or(folder.join(WORK_FOLDER));
         let work = builder::create_work_folder(&work)?;
         let course = &self.request.course;
-        let chosen = plan::choose(course, self.earlier.as_ref(), self.latest(), self.context);
+        let chosen = plan::choose(course, self.earlier.as_ref(), &self.played(), self.context);
         let baselines = self.prepare_baselines(chosen.most_pairs, &work)?;
         let mut store = SubmissionStore::open(&folder);
         let mut class = self.import(downloads, chosen.plan, &baselines, &mut store)?;
@@ -118,10 +118,8 @@ impl Run<'_> {
 
         let conditions = &baselines.tournament;
         let possible = chosen.plan.limited_to(conditions.pairs);
-        let played: Vec<&Tournament> =
-            self.results.headers().iter().map(|header| &header.tournament).collect();
         let schedule =
-            CourseSchedule::new(conditions, &class, possible, &played, chosen.keeps_pairs);
+            CourseSchedule::new(conditions, &class, possible, &self.played(), chosen.keeps_pairs);
         let games =
             ClassGames { class: &class, baselines: &baselines, schedule, context: self.context };
         let has_games = class.entrants().next().is_some();
@@ -150,15 +148,16 @@ impl Run<'_> {
         Ok(RunOutcome::Marked(write_marks(class, &folder, self.context)?))
     }
 
-    fn latest(&self) -> Option<&Tournament> {
-        self.results.headers().last().map(|header| &header.tournament)
+    /// Returns the folder's tournaments, the latest last.
+    fn played(&self) -> Vec<&Tournament> {
+        self.results.headers().iter().map(|header| &header.tournament).collect()
     }
 
     /// A course file that is the folder's own copy plays the folder's copies of its baselines too.
     fn prepare_baselines(&self, pairs: u32, work: &Path) -> Result<PreparedTournament, Error> {
         let course = &self.request.course;
         let mut copies = None;
-        if let Some((latest, earlier)) = self.latest().zip(self.earlier.as_ref())
+        if let Some((latest, earlier)) = self.played().pop().zip(self.earlier.as_ref())
             && course_file::is_kept_copy(course, &self.kept)
         {
             let recorded = latest.bots.get(..earlier.baselines).unwrap_or_default();

@@ -8,7 +8,9 @@ use crate::report::{self, terminal};
 /// Returns the tables of whatever a folder holds, and where its files are.
 pub fn report(report: &FolderReport, folder: &Path) -> anyhow::Result<String> {
     Ok(match report {
-        FolderReport::Tournament(report) => terminal::whole(report)? + &location(folder) + "\n",
+        FolderReport::Tournament(report) => {
+            terminal::run_summary(report)? + &location(folder) + "\n"
+        }
         FolderReport::Study(study) => {
             report::advantage::terminal(&study.findings) + &location(folder) + "\n"
         }

@@ -73,7 +73,7 @@ impl Played {
         let (outcome, reason) = (record.outcome(stores), record.reason());
         Ok(Self {
             scheduled,
-            moves_digest: Entry::line_of(&moves),
+            moves_digest: Entry::digest_of_moves(&moves),
             moves,
             outcome,
             reason,

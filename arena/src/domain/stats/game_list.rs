@@ -49,7 +49,7 @@ impl Entry {
     }
 
     /// The digest of a list of moves. It may differ between releases, and is never stored.
-    pub fn line_of(moves: impl Hash) -> u64 {
+    pub fn digest_of_moves(moves: impl Hash) -> u64 {
         BuildHasherDefault::<DefaultHasher>::default().hash_one(moves)
     }
 }

@@ -148,7 +148,7 @@ fn digest_pairs(entries: &[Entry]) -> FxHashMap<u32, u64> {
     let mut digests = FxHashMap::<u32, u64>::default();
     for game in entries {
         let digest = digests.entry(game.pair).or_default();
-        *digest = digest.wrapping_add(Entry::line_of((game.bots, game.moves_digest)));
+        *digest = digest.wrapping_add(Entry::digest_of_moves((game.bots, game.moves_digest)));
     }
     digests
 }

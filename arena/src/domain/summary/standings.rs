@@ -122,7 +122,7 @@ impl Standing {
 
     /// The half-width to show beside the rating: that of its own interval if it has both ends, and
     /// else the one within its tier.
-    pub fn shown_margin(&self) -> Option<f64> {
+    pub fn shown_half_width(&self) -> Option<f64> {
         match (self.elo.low, self.elo.high) {
             (Some(low), Some(high)) => Some((high - low) / 2.0),
             (None, _) if self.tier == 1 => None,

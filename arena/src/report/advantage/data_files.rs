@@ -7,7 +7,7 @@ use serde_json::json;
 use crate::domain::stats::Estimate;
 use crate::domain::study::{Finding, Study};
 use crate::domain::text::escape_formula;
-use crate::report::csv_files::figure;
+use crate::report::csv_files::number_cell;
 
 const FORMAT: u32 = 1;
 const PLAIN_COLUMNS: &str =
@@ -53,5 +53,5 @@ fn estimate_cells(estimate: Option<Estimate>) -> [String; 3] {
     let Some(Estimate { value, low, high }) = estimate else {
         return Default::default();
     };
-    [figure(Some(value), 4), figure(low, 4), figure(high, 4)]
+    [number_cell(Some(value), 4), number_cell(low, 4), number_cell(high, 4)]
 }

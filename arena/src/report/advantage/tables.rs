@@ -44,7 +44,7 @@ pub fn table(section: &SectionFindings<'_>, width: Width) -> Table {
     header.extend(COLUMNS);
     Table {
         header,
-        words: &[0],
+        text_columns: &[0],
         rows: section.findings.iter().map(|finding| row(finding, width)).collect(),
         legend: notes(section.findings).join(" "),
     }

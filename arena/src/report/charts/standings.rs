@@ -26,8 +26,8 @@ pub fn ratings(report: &Report, is_shown: impl Fn(usize) -> bool) -> Drawing {
             continue;
         }
         let elo = standing.elo.value;
-        let half_width = standing.shown_margin();
-        let plus_or_minus = half_width.map(figures::margin).unwrap_or_default();
+        let half_width = standing.shown_half_width();
+        let plus_or_minus = half_width.map(figures::plus_or_minus).unwrap_or_default();
         rows.push(Row {
             label: report.label(standing.index),
             shapes: vec![Shape::Interval(Estimate::around(elo, half_width), BLUE)],

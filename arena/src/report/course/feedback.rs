@@ -124,7 +124,7 @@ fn thresholds(mark: &Mark<'_>) -> Table {
     };
     Table {
         header: vec!["Against", "Needed", "Your score", "Game numbers", "Marks"],
-        words: &[0],
+        text_columns: &[0],
         rows: mark.thresholds.iter().map(row).collect(),
         legend: "Your score is your share of the points, with its 95% interval in brackets. \
                  The score itself decides."

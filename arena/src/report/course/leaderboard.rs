@@ -9,7 +9,7 @@ use crate::domain::course::{Class, Ranks};
 use crate::domain::summary::Standing;
 use crate::domain::text::{self, escape_formula};
 use crate::report::charts::{self, Chart};
-use crate::report::csv_files::figure;
+use crate::report::csv_files::number_cell;
 use crate::report::{Report, Table, figures};
 use crate::storage::files::{self, FileError};
 
@@ -69,7 +69,7 @@ pub(super) fn write(
         headline: report.map_or("No submission could play.".to_owned(), Report::headline),
         table: Table {
             header: vec!["Rank", "Bot", "Elo", "±", "Games", "Wins", "Draws", "Losses", "Forfeits"],
-            words: &[1],
+            text_columns: &[1],
             rows: entries.iter().map(Entry::row).collect(),
             legend,
         },
@@ -86,7 +86,7 @@ impl Entry<'_> {
             self.place.map_or("baseline".to_owned(), |place| place.to_string()),
             self.standing.bot.clone(),
             figures::elo(self.standing.elo.value),
-            self.standing.shown_margin().map(figures::margin).unwrap_or_default(),
+            self.standing.shown_half_width().map(figures::plus_or_minus).unwrap_or_default(),
         ];
         cells.extend(self.standing.counts().map(text::number));
         cells
@@ -98,7 +98,7 @@ fn write_csv(entries: &[Entry<'_>], file: impl Write) -> io::Result<()> {
     csv.write_record("rank,bot,elo,low,high,games,wins,draws,losses,forfeits".split(','))?;
     for Entry { place, standing } in entries {
         let elo = [Some(standing.elo.value), standing.elo.low, standing.elo.high];
-        let elo = elo.map(|elo| figure(elo, 2));
+        let elo = elo.map(|elo| number_cell(elo, 2));
         csv.serialize((place, escape_formula(&standing.bot), elo, standing.counts()))?;
     }
     csv.flush()

@@ -6,7 +6,7 @@ use std::io::{self, Write};
 use super::wording::{self, optional};
 use crate::domain::course::{Class, Likeness, Mark, Submission};
 use crate::domain::text::{escape_controls, escape_formula};
-use crate::report::csv_files::figure;
+use crate::report::csv_files::number_cell;
 
 /// A cell under its column's title.
 type Cell = (String, String);
@@ -68,9 +68,9 @@ fn mark_cells(class: &Class, mark: &Mark<'_>, likeness: &str) -> Vec<Cell> {
             |what| format!("{}_{}_{what}", result.threshold.against, result.threshold.score);
         cells.extend([
             number(&title("marks"), result.marks()),
-            number(&title("score"), figure(result.score.map(|score| score.value), 2)),
-            number(&title("low"), figure(result.score.and_then(|score| score.low), 2)),
-            number(&title("high"), figure(result.score.and_then(|score| score.high), 2)),
+            number(&title("score"), number_cell(result.score.map(|score| score.value), 2)),
+            number(&title("low"), number_cell(result.score.and_then(|score| score.low), 2)),
+            number(&title("high"), number_cell(result.score.and_then(|score| score.high), 2)),
             number(&title("games"), wording::game_numbers(result)),
         ]);
     }

@@ -18,7 +18,7 @@ pub fn matches(class: &Class) -> String {
     };
     let table = Table {
         header: vec!["Id", "Name", "Gets the entry", "Why"],
-        words: &[0, 1, 2, 3],
+        text_columns: &[0, 1, 2, 3],
         rows: class.students.iter().map(row).collect(),
         legend: String::new(),
     };
@@ -59,7 +59,7 @@ pub fn marks(class: &Class, marks: &[Mark<'_>]) -> String {
         class.scheme.scaled_maximum.map(|most| format!(", and out of {most} on the sheet"));
     let table = Table {
         header: vec!["Id", "Name", "Mark", "Rank", "Status", "Scores", "Forfeits", "Flags"],
-        words: &[0, 1, 4, 5, 7],
+        text_columns: &[0, 1, 4, 5, 7],
         rows: marks.iter().map(mark_row).collect(),
         legend: format!(
             "Marks are out of {}{}. Borderline means that more games could change the result; \
@@ -117,5 +117,5 @@ pub fn trial(trial: &Mark<'_>, marked: &Mark<'_>) -> String {
         text::number(marked.forfeits)
     );
     let header = vec!["Against", "Needed", "Marked", "Trial", ""];
-    Table { header, words: &[0, 4], rows, legend }.to_string()
+    Table { header, text_columns: &[0, 4], rows, legend }.to_string()
 }

@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use csv::Writer;
 use kalah::game::Seat;
 
-use super::cell::figure;
+use super::cell::number_cell;
 use crate::domain::analysis::{Grade, Mistake, Verdict, turning_point};
 use crate::domain::games::Played;
 use crate::domain::summary::AnalysisSummary;
@@ -31,8 +31,8 @@ pub fn accuracy(summary: &AnalysisSummary, file: impl Write) -> io::Result<()> {
                 accuracy.graded,
                 accuracy.not_graded,
                 accuracy.seeds_lost,
-                figure(accuracy.seeds_lost_per_move(), 4),
-                figure(accuracy.perfect_share(), 4),
+                number_cell(accuracy.seeds_lost_per_move(), 4),
+                number_cell(accuracy.perfect_share(), 4),
                 accuracy.wins_thrown,
                 accuracy.draws_thrown,
                 accuracy.mistakes,

@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use csv::Writer;
 use kalah::game::Seat;
 
-use super::cell::figure;
+use super::cell::number_cell;
 use crate::domain::text::escape_formula;
 use crate::report::model::Report;
 
@@ -45,13 +45,13 @@ pub fn standings(report: &Report, file: impl Write) -> io::Result<()> {
         csv.serialize((
             row.rank,
             escape_formula(&row.bot),
-            figure(Some(row.elo.value), 2),
-            figure(row.elo.low, 2),
-            figure(row.elo.high, 2),
+            number_cell(Some(row.elo.value), 2),
+            number_cell(row.elo.low, 2),
+            number_cell(row.elo.high, 2),
             row.counts(),
             row.group,
             row.tier,
-            figure(row.half_width_in_tier, 2),
+            number_cell(row.half_width_in_tier, 2),
         ))?;
     }
     csv.flush()
@@ -66,7 +66,7 @@ pub fn crosstable(report: &Report, file: impl Write) -> io::Result<()> {
     for row in standings {
         let mut cells = vec![escape_formula(&row.bot).into_owned()];
         for column in standings {
-            cells.push(figure(report.tallies.versus(row.index, column.index).score(), 4));
+            cells.push(number_cell(report.tallies.versus(row.index, column.index).score(), 4));
         }
         csv.write_record(cells)?;
     }

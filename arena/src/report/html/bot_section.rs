@@ -18,7 +18,7 @@ pub struct BotSection {
     pub index: usize,
     pub name: String,
     /// How often it forfeited for each reason. Empty if it never did.
-    pub causes: String,
+    pub forfeit_counts: String,
     /// Labels with their values.
     pub facts: Vec<(&'static str, String)>,
     pub forfeits: Vec<ForfeitExample>,
@@ -33,7 +33,7 @@ impl BotSection {
         Ok(Self {
             index: bot,
             name: report.label(bot),
-            causes: forfeits::counts(report, bot),
+            forfeit_counts: forfeits::counts(report, bot),
             facts: facts(report, bot),
             forfeits: forfeits::examples(report, bot, FORFEITS_PER_REASON)?,
             costliest_moves,
