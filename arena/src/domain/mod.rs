@@ -5,6 +5,7 @@ pub mod analysis;
 pub mod bad_input;
 pub mod course;
 pub mod games;
+pub mod json_line;
 pub mod referee;
 pub mod schedule;
 pub mod serde_text;

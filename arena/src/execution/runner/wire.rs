@@ -4,6 +4,7 @@ use kalah::protocol::ToBot;
 use serde_json::json;
 
 use super::plain_request;
+use crate::domain::json_line;
 
 /// Appends a message and its line break.
 pub(super) fn write(message: &ToBot, out: &mut Vec<u8>) {
@@ -11,7 +12,7 @@ pub(super) fn write(message: &ToBot, out: &mut Vec<u8>) {
         ToBot::YourMove(request) if plain_request::can_write(request) => {
             plain_request::write(request, out);
         }
-        _ => serde_json::to_writer(&mut *out, message).expect("a message is plain data"),
+        _ => json_line::append(message, out).expect("a message is plain data"),
     }
     out.push(b'\n');
 }

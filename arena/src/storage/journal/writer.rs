@@ -12,6 +12,7 @@ use super::format::FILE_NAME;
 use super::reader::Reader;
 use crate::domain::bad_input::BadInput;
 use crate::domain::games::{Header, Record};
+use crate::domain::json_line;
 use crate::storage::StorageError;
 use crate::storage::files::{self, FileError};
 
@@ -107,12 +108,10 @@ impl Journal {
     /// Writes one whole line, or nothing.
     fn write(&mut self, content: &impl Serialize) -> Result<(), FileError> {
         self.line.clear();
-        let written = serde_json::to_writer(&mut self.line, content)
-            .map_err(io::Error::from)
-            .and_then(|()| {
-                self.line.push(b'\n');
-                self.file.write_all(&self.line)
-            });
+        let written = json_line::append(content, &mut self.line).and_then(|()| {
+            self.line.push(b'\n');
+            self.file.write_all(&self.line)
+        });
         if let Err(error) = written {
             // If this fails too, the next run drops the half line.
             self.file.set_len(self.length).ok();
